@@ -1,0 +1,91 @@
+"""Builds a project once, under one variant."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from .mlwrap import Activity, Mlwrap
+from .shell import Cost, bash, clean_environment, remove, run_logged, run_timed
+from .site import Site
+from .variants import BASELINE, Launcher, Variant
+from .workspace import WORKLOADS
+
+
+@dataclass(frozen=True)
+class Build:
+    cost: Cost  # of `make`; the CPU time includes the daemon's
+    activity: Activity | None
+
+
+@dataclass(frozen=True)
+class Builder:
+    mlwrap: Mlwrap
+    ccache: Path | None = None
+    jobs: int = 1
+
+    def build(self, site: Site, variant: Variant, shared_state: Path | None = None) -> Build:
+        """Builds a fresh tree and keeps it. State starts empty unless `shared_state` is set."""
+        project = site.project
+        log = site.new_log(variant.name)
+        site.start_tree()
+
+        # configure has state of its own: its test programs must not warm a cache, start the
+        # daemon early, count as units or be trained on.
+        with self._environment(site, variant, self._emptied(site.state("configure"))) as env:
+            run_logged(bash(project.configure), site.tree, env, log)
+
+        state = shared_state or self._emptied(site.state(variant.name))
+        with self._environment(site, variant, state) as env:
+            cost = run_timed(bash(project.make), site.tree, env, log)
+            activity = self.mlwrap.activity(state) if variant.wrapped else None
+        if activity:
+            cost = dataclasses.replace(
+                cost, cpu_seconds=cost.cpu_seconds + activity.daemon_cpu_seconds)
+
+        run_logged(bash(project.finish), site.tree,
+                   clean_environment() | {"WORKLOADS": str(WORKLOADS)}, log)
+        (site.tree / ".built-by").write_text(_recipe(site))
+        site.keep_tree(variant)
+        return Build(cost, activity)
+
+    def ensure_baseline(self, site: Site) -> None:
+        stamp = site.kept(BASELINE) / ".built-by"
+        if not (stamp.exists() and stamp.read_text() == _recipe(site)):
+            self.build(site, BASELINE)
+
+    def launcher(self, variant: Variant) -> str:
+        """What stands before `gcc` in $CC."""
+        return {Launcher.NONE: "", Launcher.CCACHE: f"{self.ccache} ",
+                Launcher.MLWRAP: f"{self.mlwrap.program} "}[variant.launcher]
+
+    @contextlib.contextmanager
+    def _environment(self, site: Site, variant: Variant, state: Path) -> Iterator[dict[str, str]]:
+        """Yields the variant's environment, and afterwards stops the daemon that it started."""
+        launcher, flags = self.launcher(variant), site.flags(variant)
+        settings = {
+            "CC": f"{launcher}gcc", "CXX": f"{launcher}g++", "CFLAGS": flags, "CXXFLAGS": flags,
+            "MAKEFLAGS": f"-j{self.jobs}",
+            "CCACHE_DIR": state if variant.launcher is Launcher.CCACHE else None,
+            "MLWRAP_DIR": state if variant.wrapped else None,
+            "MLWRAP_POLICY": variant.policy,
+            "MLWRAP_PROFILE": site.profile if variant.profiled else None,
+            "MLWRAP_MODES": variant.modes,
+        }
+        try:
+            yield clean_environment() | {key: str(text) for key, text in settings.items() if text}
+        finally:
+            if variant.wrapped:
+                self.mlwrap.stop_daemon(state)
+
+    @staticmethod
+    def _emptied(state: Path) -> Path:
+        remove(state)
+        state.parent.mkdir(exist_ok=True)
+        return state
+
+
+def _recipe(site: Site) -> str:
+    project = site.project
+    return "\n".join((project.prepare, project.configure, project.make, project.finish))

@@ -1,0 +1,46 @@
+"""Compares a variant's finished tree with the baseline's."""
+
+import hashlib
+from pathlib import Path
+
+from .shell import capture
+from .site import Site
+from .variants import BASELINE, Variant
+
+
+def object_digests(site: Site, variant: Variant) -> dict[str, str]:
+    """Maps each object that can be expected to repeat to a hash of its bytes."""
+    tree = site.kept(variant)
+    return {name: hashlib.sha256((tree / name).read_bytes()).hexdigest()
+            for name in _objects(tree)
+            if not any(map(Path(name).match, site.project.unrepeatable_objects))}
+
+
+def differing_objects(site: Site, variant: Variant) -> list[str]:
+    plain, ours = object_digests(site, BASELINE), object_digests(site, variant)
+    return sorted(name for name in plain.keys() | ours.keys() if plain.get(name) != ours.get(name))
+
+
+def extra_undefined_symbols(site: Site, variant: Variant) -> list[str]:
+    """Lists `object: symbol` for each reference that plain gcc's object does without.
+
+    Each is a call that the optimiser would have removed, and could be a failed link elsewhere.
+    """
+    return sorted(_undefined(site.kept(variant)) - _undefined(site.kept(BASELINE)))
+
+
+def differing_answers(site: Site, variant: Variant, launcher: str) -> list[str]:
+    """Lists the files in which configure concluded something else than with plain gcc."""
+    return [name for name in site.project.configure_answers
+            if (site.kept(variant) / name).read_text().replace(launcher, "")
+            != (site.kept(BASELINE) / name).read_text()]
+
+
+def _objects(tree: Path) -> list[str]:
+    return sorted(str(path.relative_to(tree)) for path in tree.rglob("*.o") if path.is_file())
+
+
+def _undefined(tree: Path) -> set[str]:
+    listing = capture(["nm", "--undefined-only", "--print-file-name", "--portability",
+                       *_objects(tree)], cwd=tree)
+    return {" ".join(line.split()[:2]) for line in listing.decode().splitlines()}

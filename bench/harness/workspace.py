@@ -1,0 +1,28 @@
+"""Where things live: the checkout, and the work folder outside it."""
+
+import argparse
+import os
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+WORKLOADS = CHECKOUT / "bench" / "workloads"
+
+
+def absolute_path(text: str) -> Path:
+    return Path(text).expanduser().absolute()
+
+
+def add_location_options(parser: argparse.ArgumentParser) -> None:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    parser.add_argument("--mlwrap", type=absolute_path, metavar="PATH",
+                        default=CHECKOUT / "build" / "bin" / "mlwrap",
+                        help="the program to measure (default: build/bin/mlwrap)")
+    parser.add_argument("--work", type=absolute_path, metavar="FOLDER",
+                        default=cache / "mlwrap-bench",
+                        help="holds sources, builds and profiles (default: %(default)s)")
+
+
+def positive_int(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
