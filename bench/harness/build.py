@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from .mlwrap import Activity, Mlwrap
 from .shell import Cost, bash, clean_environment, remove, run_logged, run_timed
 from .site import Site
 from .variants import BASELINE, Launcher, Variant
-from .workspace import WORKLOADS
+from .workspace import SHIMS, WORKLOADS
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Builder:
         launcher, flags = self.launcher(variant), site.flags(variant)
         settings = {
             "CC": f"{launcher}gcc", "CXX": f"{launcher}g++", "CFLAGS": flags, "CXXFLAGS": flags,
-            "MAKEFLAGS": f"-j{self.jobs}",
+            "MAKEFLAGS": f"-j{self.jobs}", "PATH": f"{SHIMS}:{os.environ['PATH']}",
             "CCACHE_DIR": state if variant.launcher is Launcher.CCACHE else None,
             "MLWRAP_DIR": state if variant.wrapped else None,
             "MLWRAP_POLICY": variant.policy,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 WORKLOADS = CHECKOUT / "bench" / "workloads"
+SHIMS = CHECKOUT / "bench" / "shims"
 
 
 def absolute_path(text: str) -> Path:
