@@ -1,0 +1,124 @@
+// Statistics. They live in a small shared file, not in the daemon, so that a call which never
+// reaches the daemon is counted too.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/table.h"
+
+namespace mlwrap {
+
+class StateFolder;
+
+// The value is the counter's place in the file: append, and never renumber.
+enum class Counter : uint8_t {
+  hits,
+  misses,
+  tuned,
+  sliced,
+  rewritten,
+  failed,
+  functions,
+  functions_tuned,
+  functions_guarded,
+  compile_us,
+  saved_us,
+
+  link,
+  query,
+  preprocess,
+  not_one_source,
+  other_language,
+  special_file,
+  unsupported_option,
+  other_compiler,
+  nested_call,
+  bad_setting,
+  no_daemon,
+  daemon_frozen,
+  daemon_mismatch,
+  no_resources,
+
+  late_message,
+  tuned_failure,
+  own_trouble,
+
+  no_plugin,
+  remembered,
+  daemon_lost,
+  nothing_to_skip,
+  count
+};
+
+// `bypasses` and `retries` are the sums of their reasons.
+enum class CounterGroup : uint8_t { total, bypass, retry, untuned };
+
+struct CounterRow {
+  Counter id;
+  CounterGroup group;
+  std::string_view name;
+  std::string_view help;
+};
+
+#define MLWRAP_ROW(group, id, help) CounterRow{Counter::id, CounterGroup::group, #id, help}
+inline constexpr std::array kCounters{
+    MLWRAP_ROW(total, hits, "results restored"),
+    MLWRAP_ROW(total, misses, "compiles run"),
+    MLWRAP_ROW(total, tuned, "compiles in which the plugin refused a pass"),
+    MLWRAP_ROW(total, sliced, "compiles of a slice"),
+    MLWRAP_ROW(total, rewritten, "compiles given cheaper flags, for want of the plugin"),
+    MLWRAP_ROW(total, failed, "compiles that ended in the compiler's error"),
+    MLWRAP_ROW(total, functions, "functions compiled with the plugin"),
+    MLWRAP_ROW(total, functions_tuned, "functions that skipped a pass"),
+    MLWRAP_ROW(total, functions_guarded, "functions to which a guard gave passes back"),
+    MLWRAP_ROW(total, compile_us, "spent in the compiler"),
+    MLWRAP_ROW(total, saved_us, "not spent in the compiler, by estimate"),
+
+    MLWRAP_ROW(bypass, link, "a link"),
+    MLWRAP_ROW(bypass, query, "a question to the compiler, such as --version"),
+    MLWRAP_ROW(bypass, preprocess, "preprocessing or a syntax check only"),
+    MLWRAP_ROW(bypass, not_one_source, "no source, or several"),
+    MLWRAP_ROW(bypass, other_language, "a header, or not C, C++ or assembly"),
+    MLWRAP_ROW(bypass, special_file, "source or output is not a regular file"),
+    MLWRAP_ROW(bypass, unsupported_option, "an option that dumps, reports or is malformed"),
+    MLWRAP_ROW(bypass, other_compiler, "the compile may run on another machine"),
+    MLWRAP_ROW(bypass, nested_call, "called from inside another wrapped compile"),
+    MLWRAP_ROW(bypass, bad_setting, "a fault in the settings, modes, profile or model"),
+    MLWRAP_ROW(bypass, no_daemon, "the daemon could not be started, or died"),
+    MLWRAP_ROW(bypass, daemon_frozen, "the daemon did not answer in time"),
+    MLWRAP_ROW(bypass, daemon_mismatch, "the daemon is of another version or sees other files"),
+    MLWRAP_ROW(bypass, no_resources, "no process or descriptor was to be had"),
+
+    MLWRAP_ROW(retry, late_message, "a message appeared after passes were skipped"),
+    MLWRAP_ROW(retry, tuned_failure, "the compile failed after passes were skipped"),
+    MLWRAP_ROW(retry, own_trouble, "the compiler crashed, or complained of mlwrap's libraries"),
+
+    MLWRAP_ROW(untuned, no_plugin, "the plugin does not fit this compiler"),
+    MLWRAP_ROW(untuned, remembered, "the unit needed a retry before"),
+    MLWRAP_ROW(untuned, daemon_lost, "the daemon went away during the compile"),
+    MLWRAP_ROW(untuned, nothing_to_skip, "every function keeps every pass, or none is optimised"),
+};
+#undef MLWRAP_ROW
+static_assert(follows_its_enum(kCounters));
+
+// Safe in any number of processes at once. Where the file cannot be written, counts are dropped.
+class Counters {
+ public:
+  explicit Counters(const StateFolder& folder);
+  Counters(const Counters&) = delete;
+  Counters& operator=(const Counters&) = delete;
+  ~Counters();
+
+  void add(Counter counter, uint64_t amount = 1);
+  [[nodiscard]] uint64_t get(Counter counter) const;
+  [[nodiscard]] uint64_t sum(CounterGroup group) const;
+  void zero();
+
+ private:
+  std::span<uint64_t> slots_;
+};
+
+}  // namespace mlwrap

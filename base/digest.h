@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace mlwrap {
+
+inline constexpr size_t kDigestBytes = 20;
+
+// BLAKE2b, as `kDigestBytes` raw bytes.
+std::string digest_of(std::string_view bytes);
+
+std::string to_hex(std::string_view bytes);
+
+// Twelve hexadecimal digits that name a model or a profile in reports and objects.
+std::string short_id_of(std::string_view contents);
+
+}  // namespace mlwrap

@@ -1,0 +1,123 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <boost/filesystem/operations.hpp>
+#include <ctime>
+
+#include "base/descriptor.h"
+
+namespace mlwrap {
+namespace {
+
+namespace fs = boost::filesystem;
+
+constexpr int64_t kSecond = 1'000'000'000;
+
+int64_t nanoseconds(const timespec& time) { return (time.tv_sec * kSecond) + time.tv_nsec; }
+
+}  // namespace
+
+Result<std::string> read_file(const std::string& path, size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) return system_failure(path);
+  if (!S_ISREG(status.st_mode)) return failure(path + ": not a regular file");
+  const auto too_large = [&] {
+    return failure(path + ": larger than the limit of " + std::to_string(limit >> 20) + " MiB");
+  };
+  if (static_cast<size_t>(status.st_size) > limit) return too_large();
+  // The size is a hint only: the file may grow, and those in /proc report none.
+  std::string contents(std::max<size_t>(status.st_size + 1, 4096), '\0');
+  size_t filled = 0;
+  while (const ssize_t count = read(file.get(), &contents[filled], contents.size() - filled)) {
+    if (count < 0 && errno != EINTR) return system_failure(path);
+    if (count > 0) filled += count;
+    if (filled > limit) return too_large();
+    if (filled == contents.size()) contents.resize(filled * 2);
+  }
+  contents.resize(filled);
+  return contents;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return true;
+}
+
+Result<> replace_file(const std::string& path, std::string_view contents) {
+  if (const auto old = stamp_of(path); old && !old->regular()) {
+    return failure(path + ": not a regular file");
+  }
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  const std::string draft =
+      parent_of(path) + "/.mlwrap-" + std::to_string(gettid()) + "-" + std::to_string(now.tv_nsec);
+  Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file) return system_failure(path);
+  if (write_all(file.get(), contents) && close(file.release()) == 0 &&
+      rename(draft.c_str(), path.c_str()) == 0) {
+    return {};
+  }
+  auto error = system_failure(path);
+  unlink(draft.c_str());
+  return error;
+}
+
+Result<> make_folders(const std::string& path) {
+  boost::system::error_code error;
+  fs::create_directories(path, error);
+  if (error) return failure(path + ": " + error.message());
+  return {};
+}
+
+bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+std::string absolute_path(const std::string& path, const std::string& base) {
+  if (path.starts_with('/')) return path;
+  boost::system::error_code ignored;
+  return ((base.empty() ? fs::current_path(ignored) : fs::path(base)) / path).string();
+}
+
+std::string real_path(const std::string& path) {
+  boost::system::error_code error;
+  const fs::path resolved = fs::weakly_canonical(absolute_path(path), error);
+  return error ? absolute_path(path) : resolved.string();
+}
+
+std::string parent_of(const std::string& path) {
+  const fs::path parent = fs::path(path).parent_path();
+  return parent.empty() ? "." : parent.string();
+}
+
+std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+bool Stamp::settled() const {
+  // The kernel stamps files from a clock that ticks at least every 10 ms. Whole seconds suggest
+  // a file system that rounds, at worst to two.
+  const int64_t margin = changed_ns % kSecond == 0 ? 3 * kSecond : kSecond / 40;
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return changed_ns + margin < nanoseconds(now);
+}
+
+bool Stamp::regular() const { return S_ISREG(mode); }
+
+std::optional<Stamp> stamp_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+  return Stamp{.device = status.st_dev,
+               .inode = status.st_ino,
+               .size = static_cast<uint64_t>(status.st_size),
+               .modified_ns = nanoseconds(status.st_mtim),
+               .changed_ns = nanoseconds(status.st_ctim),
+               .mode = status.st_mode,
+               .owner = status.st_uid};
+}
+
+}  // namespace mlwrap

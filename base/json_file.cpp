@@ -1,0 +1,58 @@
+#include "base/json_file.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace mlwrap {
+
+Result<JsonFile> JsonFile::parse(std::string path, std::string text) {
+  JsonFile file(std::move(path), std::move(text));
+  if (content_lines(file.text_).empty()) return file;
+
+  std::vector<std::set<std::string>> keys(kMaxDepth + 2);
+  std::optional<std::string> repeated;
+  const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
+    if (depth > kMaxDepth) throw std::length_error("nested more than 32 deep");
+    if (event == Json::parse_event_t::object_start) keys[depth + 1].clear();
+    if (event == Json::parse_event_t::key && !keys[depth].insert(value).second) repeated = value;
+    return true;
+  };
+  try {
+    file.root_ = Json::parse(file.text_, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const Json::parse_error& error) {
+    const std::string message = error.what();
+    return failure_at(file.path_, file.line_at(error.byte - 1),
+                      message.substr(message.find(": ") + 2, 200));
+  } catch (const std::exception& error) {
+    return failure_at(file.path_, 1, error.what());
+  }
+  if (repeated) {
+    return failure_at(file.path_, file.line_at(file.text_.rfind(Json(*repeated).dump())),
+                      "the key " + mlwrap::quoted(*repeated) + " appears twice");
+  }
+  if (!file.root_.is_object()) return failure_at(file.path_, 1, "expected an object: {...}");
+  return file;
+}
+
+Result<JsonFile> JsonFile::read(const std::string& path) {
+  return read_file(path).and_then([&](std::string text) { return parse(path, std::move(text)); });
+}
+
+tl::unexpected<std::string> JsonFile::failure_near(const std::string& word,
+                                                   const std::string& cause) const {
+  return failure_at(path_, line_at(text_.find(Json(word).dump())), cause);
+}
+
+size_t JsonFile::line_at(size_t offset) const {
+  if (offset == std::string::npos) return 1;
+  return 1 + std::ranges::count(std::string_view(text_).substr(0, offset), '\n');
+}
+
+std::string to_text(const Json& value) {
+  return value.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace mlwrap

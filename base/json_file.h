@@ -1,0 +1,40 @@
+// JSON that people edit: errors name the line.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "base/result.h"
+
+namespace mlwrap {
+
+using Json = nlohmann::ordered_json;
+
+class JsonFile {
+ public:
+  static constexpr int kMaxDepth = 32;
+
+  // The top level must be an object; a blank file reads as an empty one. Comments are allowed.
+  // A repeated key is an error, since one of its values would be lost.
+  static Result<JsonFile> parse(std::string path, std::string text);
+  static Result<JsonFile> read(const std::string& path);
+
+  [[nodiscard]] const Json& root() const { return root_; }
+
+  // Blames the line on which `word`, a key or a string value, first stands.
+  [[nodiscard]] tl::unexpected<std::string> failure_near(const std::string& word,
+                                                         const std::string& cause) const;
+
+ private:
+  JsonFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {}
+  [[nodiscard]] size_t line_at(size_t offset) const;
+
+  std::string path_;
+  std::string text_;
+  Json root_ = Json::object();
+};
+
+// Indented, with a final newline. Bytes that are not UTF-8 are replaced.
+std::string to_text(const Json& value);
+
+}  // namespace mlwrap

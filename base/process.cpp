@@ -1,0 +1,204 @@
+#include "base/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <termios.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+
+#include "base/descriptor.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace mlwrap {
+namespace {
+
+// What the child writes to `far` can be read, without blocking, from `near`.
+struct Tap {
+  Descriptor near;
+  Descriptor far;
+
+  bool open_pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) return false;
+    near = Descriptor(ends[0]);
+    far = Descriptor(ends[1]);
+    return fcntl(near.get(), F_SETFL, O_NONBLOCK) == 0;
+  }
+
+  bool open_terminal() {
+    near = Descriptor(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC | O_NONBLOCK));
+    if (!near || unlockpt(near.get()) != 0) return false;
+    far = Descriptor(ioctl(near.get(), TIOCGPTPEER, O_RDWR | O_NOCTTY | O_CLOEXEC));
+    termios raw{};
+    if (!far || tcgetattr(far.get(), &raw) != 0) return false;
+    cfmakeraw(&raw);
+    winsize size{};
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) ioctl(far.get(), TIOCSWINSZ, &size);
+    return tcsetattr(far.get(), TCSANOW, &raw) == 0;
+  }
+
+  void drain(std::string& into) const {
+    std::array<char, 4096> buffer{};
+    for (ssize_t count = 0; near && (count = read(near.get(), buffer.data(), buffer.size())) > 0;) {
+      into.append(buffer.data(), count);
+    }
+  }
+};
+
+// Turns SIGCHLD and the signals that ask us to end into a descriptor. Signals that the caller
+// ignores, as under nohup, stay ignored.
+class SignalWatch {
+ public:
+  SignalWatch() : child_action_(signal(SIGCHLD, SIG_DFL)) {
+    sigset_t watched;
+    sigemptyset(&watched);
+    for (const int number : {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+      struct sigaction action{};
+      sigaction(number, nullptr, &action);
+      if (action.sa_handler != SIG_IGN) sigaddset(&watched, number);
+    }
+    sigprocmask(SIG_BLOCK, &watched, &caller_mask_);
+    descriptor_ = Descriptor(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
+  }
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
+  ~SignalWatch() { restore(); }
+
+  void restore() const {
+    signal(SIGCHLD, child_action_);
+    sigprocmask(SIG_SETMASK, &caller_mask_, nullptr);
+  }
+
+  [[nodiscard]] int descriptor() const { return descriptor_.get(); }
+
+  // The next pending request to end, or 0.
+  [[nodiscard]] int next_request() const {
+    signalfd_siginfo info{};
+    while (read(descriptor(), &info, sizeof info) > 0) {
+      if (info.ssi_signo != SIGCHLD) return static_cast<int>(info.ssi_signo);
+    }
+    return 0;
+  }
+
+ private:
+  sighandler_t child_action_;
+  sigset_t caller_mask_{};
+  Descriptor descriptor_;
+};
+
+// GCC's driver does not pass signals on, so the compiler proper would outlive it.
+void signal_tree(pid_t root, int number) {
+  const std::string id = std::to_string(root);
+  const std::string children = read_file("/proc/" + id + "/task/" + id + "/children").value_or("");
+  kill(root, number);
+  for (const std::string_view word : words_of(children)) {
+    if (const auto child = parse_number<pid_t>(word)) signal_tree(*child, number);
+  }
+}
+
+[[noreturn]] void die_of(int number) {
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  signal(number, SIG_DFL);
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  raise(number);
+  sigprocmask(SIG_UNBLOCK, &only, nullptr);
+  _exit(128 + number);
+}
+
+Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& out, const Tap& err,
+                           const RunOptions& options) {
+  Finished finished;
+  std::array<pollfd, 4> watch{{{options.watched, POLLIN, 0},
+                               {signals.descriptor(), POLLIN, 0},
+                               {out.near.get(), POLLIN, 0},
+                               {err.near.get(), POLLIN, 0}}};
+  pollfd& extra = watch[0];
+  int request = 0;
+  for (bool running = true; running;) {
+    poll(watch.data(), watch.size(), -1);
+    if (const int number = signals.next_request()) {
+      signal_tree(child, request = number);
+      extra.fd = -1;
+    }
+    const pid_t ended = waitpid(child, &finished.wait_status, WNOHANG);
+    if (ended < 0) return system_failure("waitpid");
+    running = ended == 0;
+    // Only what is printed after the poll can be missed here, and that is not yet waited for.
+    while (extra.fd >= 0 && poll(&extra, 1, 0) > 0) {
+      err.drain(finished.err);
+      if (!options.on_readable(finished)) extra.fd = -1;
+    }
+    out.drain(finished.out);
+    err.drain(finished.err);
+  }
+  if (request != 0) die_of(request);
+  return finished;
+}
+
+}  // namespace
+
+Command Command::of(Arguments arguments) {
+  std::string program = arguments.front();
+  return {std::move(program), std::move(arguments)};
+}
+
+int Finished::status() const {
+  return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+Result<Finished> run(const Command& command, const RunOptions& options) {
+  // We keep the far ends open too, so the taps never report an end of file.
+  Tap out;
+  Tap err;
+  const bool terminal = options.mimic_terminal && isatty(STDERR_FILENO) != 0;
+  if (options.capture && !(out.open_pipe() && (terminal ? err.open_terminal() : err.open_pipe()))) {
+    return system_failure("capturing output");
+  }
+  const SignalWatch signals;
+  if (signals.descriptor() < 0) return system_failure("signalfd");
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child < 0) return system_failure("fork");
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent) _exit(EXIT_FAILURE);
+    if (options.capture) {
+      dup2(out.far.get(), STDOUT_FILENO);
+      dup2(err.far.get(), STDERR_FILENO);
+    }
+    signals.restore();
+    become(command);
+  }
+  return supervise(child, signals, out, err, options);
+}
+
+void become(const Command& command) {
+  // putenv and execvp take mutable strings, and change none.
+  for (const std::string& entry : command.environment) putenv(const_cast<char*>(entry.c_str()));
+  std::vector<char*> argv;
+  argv.reserve(command.arguments.size() + 1);
+  for (const std::string& word : command.arguments) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+  execvp(command.program.c_str(), argv.data());
+  const int status = errno == ENOENT ? 127 : 126;
+  complain(system_failure(command.program).value());
+  _exit(status);
+}
+
+void end_like(const Finished& child) {
+  if (WIFSIGNALED(child.wait_status)) die_of(WTERMSIG(child.wait_status));
+  _exit(child.status());
+}
+
+}  // namespace mlwrap

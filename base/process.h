@@ -1,0 +1,55 @@
+// Running other programs as the caller's own children.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace mlwrap {
+
+using Arguments = std::vector<std::string>;
+
+struct Command {
+  // Searched on PATH if it has no slash.
+  std::string program;
+  // Including the name that the program sees as its own.
+  Arguments arguments;
+  // "NAME=value" entries, laid over the caller's environment.
+  std::vector<std::string> environment{};
+
+  static Command of(Arguments arguments);
+};
+
+struct Finished {
+  // As from waitpid.
+  int wait_status = 0;
+  std::string out;
+  std::string err;
+
+  // The shell's number: the exit code, or 128 plus the signal.
+  [[nodiscard]] int status() const;
+};
+
+struct RunOptions {
+  bool capture = true;
+  // If our stderr is a terminal, the child's is one too, so that it colours its messages.
+  bool mimic_terminal = false;
+  // A descriptor of ours to watch while the child runs. The handler returns whether to go on
+  // watching; all that the child has printed by then is in its argument.
+  int watched = -1;
+  std::function<bool(const Finished&)> on_readable{};
+};
+
+// A signal that asks us to end is passed to the child and all below it; once the child has gone,
+// we die of the same signal and this does not return. The child also dies if we are killed.
+Result<Finished> run(const Command& command, const RunOptions& options = {});
+
+// Replaces this process. If that fails, says why and exits as a shell would.
+[[noreturn]] void become(const Command& command);
+
+// Ends this process in the way that the child ended.
+[[noreturn]] void end_like(const Finished& child);
+
+}  // namespace mlwrap

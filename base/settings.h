@@ -1,0 +1,97 @@
+// Settings: `MLWRAP_NAME` in the environment, then the project's mlwrap.json, then the user's.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "base/policy.h"
+#include "base/result.h"
+
+namespace mlwrap {
+
+enum class Setting : uint8_t {
+  policy,
+  profile,
+  modes,
+  model,
+  dir,
+  disable,
+  cheap_process,
+  idle_seconds,
+  count
+};
+
+enum class ValueKind : uint8_t { policy, path, toggle, number };
+
+// A project's file comes with its source, so it may not choose where mlwrap writes.
+enum class SetBy : uint8_t { user, user_or_project };
+
+struct SettingRow {
+  Setting id;
+  std::string_view name;
+  ValueKind kind;
+  SetBy set_by;
+  std::string_view fallback;
+  std::string_view help;
+};
+
+inline constexpr std::array kSettings{
+    SettingRow{Setting::policy, "policy", ValueKind::policy, SetBy::user_or_project, "balanced",
+               "exact, full, balanced or fast"},
+    SettingRow{Setting::profile, "profile", ValueKind::path, SetBy::user_or_project, "",
+               "a file from `mlwrap profile`, which names the hot functions"},
+    SettingRow{Setting::modes, "modes", ValueKind::path, SetBy::user_or_project, "",
+               "a folder that pins functions to modes"},
+    SettingRow{Setting::model, "model", ValueKind::path, SetBy::user_or_project, "",
+               "a file from `mlwrap train`, to use in place of the shipped model"},
+    SettingRow{Setting::dir, "dir", ValueKind::path, SetBy::user, "",
+               "the folder for all state; each folder has its own daemon"},
+    SettingRow{Setting::disable, "disable", ValueKind::toggle, SetBy::user, "false",
+               "run the plain compiler, and touch nothing"},
+    SettingRow{Setting::cheap_process, "cheap_process", ValueKind::toggle, SetBy::user, "true",
+               "give the compiler huge pages, a faster allocator and fewer collections"},
+    SettingRow{Setting::idle_seconds, "idle_seconds", ValueKind::number, SetBy::user, "300",
+               "how long the daemon stays after its last client"},
+};
+static_assert(follows_its_enum(kSettings));
+
+// Checks a value as typed, and returns its usual spelling. A relative path is joined to `base`.
+Result<std::string> normalise(const SettingRow& row, std::string_view text, const std::string& base);
+
+class Settings {
+ public:
+  struct Value {
+    std::string text;
+    std::string origin;
+  };
+
+  // Every source is read even if one is bad, so `dir` and `disable` are as right as they can be.
+  // `source` is the file being compiled: it finds the project, and picks among policies by path.
+  // With no source, no project's file is read.
+  static Settings load(const std::string& source = "");
+
+  // The first fault in any source.
+  [[nodiscard]] const Result<>& status() const { return status_; }
+
+  [[nodiscard]] const Value& operator[](Setting id) const { return values_[index_of(id)]; }
+  [[nodiscard]] const std::string& text(Setting id) const { return (*this)[id].text; }
+  [[nodiscard]] bool enabled(Setting id) const { return text(id) == "true"; }
+  [[nodiscard]] uint32_t number(Setting id) const;
+  [[nodiscard]] Policy policy() const;
+
+ private:
+  void set_defaults();
+  Result<> read_environment();
+  Result<> read_json(const std::string& path, SetBy required, const std::string& source);
+
+  std::array<Value, kSettings.size()> values_;
+  Result<> status_;
+};
+
+std::string user_settings_path();
+
+// The nearest mlwrap.json above the source, or else above the working folder; empty if none.
+std::string project_settings_path(const std::string& source);
+
+}  // namespace mlwrap

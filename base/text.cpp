@@ -1,0 +1,98 @@
+#include "base/text.h"
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+
+#include "base/files.h"
+
+namespace mlwrap {
+namespace {
+
+constexpr std::string_view kSpace = " \t\r\n\v\f";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+std::string mapped(std::string_view text, int (*change)(int)) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(change(static_cast<unsigned char>(c)));
+  return result;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) + 1 - first);
+}
+
+std::string lower_case(std::string_view text) { return mapped(text, ::tolower); }
+std::string upper_case(std::string_view text) { return mapped(text, ::toupper); }
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t start = 0; start <= text.size();) {
+    const size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!(text = trimmed(text)).empty()) {
+    words.push_back(text.substr(0, text.find_first_of(kSpace)));
+    text.remove_prefix(words.back().size());
+  }
+  return words;
+}
+
+std::vector<Line> content_lines(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::vector<Line> lines;
+  size_t number = 0;
+  for (std::string_view line : split(text, '\n')) {
+    ++number;
+    // A `#` inside a word, as in C++'s "{lambda()#1}", starts no comment.
+    line = trimmed(line);
+    line = trimmed(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    if (!line.empty() && line.front() != '#') lines.push_back({number, line});
+  }
+  return lines;
+}
+
+std::string quoted(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  const auto mask = [](int c) -> int { return std::iscntrl(c) != 0 ? '?' : c; };
+  return "'" + mapped(text.substr(0, kLongest), mask) + (text.size() > kLongest ? "...'" : "'");
+}
+
+std::optional<bool> parse_switch(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  if (word == "1" || word == "true" || word == "yes" || word == "on") return true;
+  if (word == "0" || word == "false" || word == "no" || word == "off") return false;
+  return std::nullopt;
+}
+
+bool matches_pattern(const std::string& pattern, const std::string& text) {
+  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+}
+
+std::string environment_value(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
+
+void complain(std::string_view message) {
+  write_all(STDERR_FILENO, "mlwrap: " + std::string(message) + "\n");
+}
+
+}  // namespace mlwrap

@@ -1,0 +1,54 @@
+// Reading text as people type and save it.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mlwrap {
+
+std::string_view trimmed(std::string_view text);
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+bool contains(std::string_view text, std::string_view part);
+
+// Keeps empty parts.
+std::vector<std::string_view> split(std::string_view text, char separator);
+// Splits at runs of white space.
+std::vector<std::string_view> words_of(std::string_view text);
+
+struct Line {
+  size_t number;
+  std::string_view text;
+};
+
+// The lines that say something, trimmed: no byte order mark, `#` comments or blank lines.
+std::vector<Line> content_lines(std::string_view text);
+
+// In quotes, cut short and with control characters masked, for use in a message.
+std::string quoted(std::string_view text);
+
+// Accepts 1/0, true/false, yes/no and on/off, in any letter case.
+std::optional<bool> parse_switch(std::string_view text);
+
+// The whole text must be the number.
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+// Shell-style matching, in which `*` also matches `/`.
+bool matches_pattern(const std::string& pattern, const std::string& text);
+
+// An unset variable reads as empty.
+std::string environment_value(const std::string& name);
+
+// Prints "mlwrap: MESSAGE" on stderr.
+void complain(std::string_view message);
+
+}  // namespace mlwrap

@@ -1,0 +1,15 @@
+add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp)
+target_link_libraries(mlwrap_client PUBLIC mlwrap_predictor)
+
+add_library(mlwrap_daemon STATIC
+  advice_cache.cpp
+  compile_log.cpp
+  conversation.cpp
+  database.cpp
+  memory_budget.cpp
+  server.cpp)
+target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY})
+
+add_executable(mlwrapd main.cpp)
+target_link_libraries(mlwrapd PRIVATE mlwrap_daemon mlwrap_quick_start)
+set_target_properties(mlwrapd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MLWRAP_SUPPORT_DIR})

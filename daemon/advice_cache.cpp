@@ -1,0 +1,66 @@
+#include "daemon/advice_cache.h"
+
+#include <algorithm>
+
+#include "predictor/model.h"
+#include "predictor/pins.h"
+#include "predictor/profile.h"
+
+namespace mlwrap {
+namespace {
+
+constexpr size_t kMostEntries = 4;
+
+template <class T>
+Result<T> parse_file(const std::string& path) {
+  return read_file(path).and_then([&](const std::string& text) { return T::parse(path, text); });
+}
+
+}  // namespace
+
+template <class T, class Read>
+Result<std::shared_ptr<const T>> AdviceCache::fetch(std::list<Entry<T>>& entries,
+                                                    const std::string& path,
+                                                    const std::vector<std::string>& files,
+                                                    Read read) {
+  std::vector<std::optional<Stamp>> stamps;
+  std::ranges::transform(files, std::back_inserter(stamps), stamp_of);
+  const bool settled =
+      std::ranges::all_of(stamps, [](const auto& stamp) { return stamp && stamp->settled(); });
+  const auto known = std::ranges::find(entries, path, &Entry<T>::path);
+  if (known != entries.end() && known->stamps == stamps) {
+    entries.splice(entries.begin(), entries, known);
+    return known->value;
+  }
+  if (known != entries.end()) entries.erase(known);
+  auto value = read(path).map([](T parsed) { return std::make_shared<const T>(std::move(parsed)); });
+  if (settled) entries.push_front({path, std::move(stamps), value});
+  if (entries.size() > kMostEntries) entries.pop_back();
+  return value;
+}
+
+Result<Advice> AdviceCache::load(const protocol::Begin& request) {
+  Advice advice;
+  advice.policy = request.policy;
+  advice.model = {std::shared_ptr<void>(), &Model::shipped()};  // Owned by nobody.
+  if (!request.model.empty()) {
+    const auto model = fetch(models_, request.model, {request.model}, parse_file<Model>);
+    if (!model) return failure(model.error());
+    advice.model = *model;
+  }
+  if (!request.profile.empty()) {
+    const auto profile = fetch(profiles_, request.profile, {request.profile}, parse_file<Profile>);
+    if (!profile) return failure(profile.error());
+    advice.profile = *profile;
+  }
+  if (!request.modes.empty()) {
+    const auto pins = Pins::files_in(request.modes).and_then([&](const auto& files) {
+      return fetch(pins_, request.modes, files, Pins::read);
+    });
+    if (!pins) return failure(pins.error());
+    advice.pins = *pins;
+  }
+  return advice;
+}
+
+}  // namespace mlwrap

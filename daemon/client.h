@@ -1,0 +1,45 @@
+// A connection to the daemon. Every wait is bounded.
+#pragma once
+
+#include <optional>
+
+#include "base/counters.h"
+#include "base/frame.h"
+#include "base/state_folder.h"
+
+namespace mlwrap {
+
+class DaemonClient {
+ public:
+  // Starts the daemon if none runs, unless `idle_seconds` is absent.
+  DaemonClient(const StateFolder& folder, std::optional<uint32_t> idle_seconds);
+
+  // Once one exchange has failed, all later ones fail at once.
+  std::optional<Frame> exchange(const Frame& request);
+
+  template <class Reply, class Request>
+  std::optional<Reply> ask(const Request& request) {
+    return exchange(Frame::of(request)).value_or(Frame{}).template as<Reply>();
+  }
+
+  // For a message that has no answer.
+  void tell(const Frame& message);
+
+  // Why the last exchange failed.
+  [[nodiscard]] Counter trouble() const { return trouble_; }
+
+ private:
+  // Gives the trouble, if no connection came about.
+  std::optional<Counter> reach(std::optional<uint32_t> idle_seconds);
+  bool connect();
+  void set_patience(int milliseconds);
+  void give_up(Counter trouble);
+
+  const StateFolder& folder_;
+  Descriptor socket_;
+  // Sent with the first message.
+  std::string greeting_;
+  Counter trouble_ = Counter::no_daemon;
+};
+
+}  // namespace mlwrap

@@ -1,0 +1,47 @@
+// The daemon's memory of past compiles (docs/formats.md).
+#pragma once
+
+#include "daemon/database.h"
+#include "daemon/protocol.h"
+
+namespace mlwrap {
+
+class CompileLog {
+ public:
+  // The oldest records make way once the log holds this much.
+  static constexpr uint64_t kDefaultQuota = uint64_t{96} << 20;
+
+  explicit CompileLog(const std::string& path, uint64_t quota = kDefaultQuota)
+      : database_(path), quota_(quota) {}
+
+  void append(const CompileRecord& record);
+  // `path` is a source or an output.
+  std::optional<CompileRecord> latest(const std::string& path);
+  protocol::Records read_from(uint64_t position);
+  uint64_t size();
+
+  // Units whose tuned compile had to be repeated, with a digest of their source at the time.
+  std::optional<std::string> remembered(const std::string& source, const std::string& output);
+  void remember(const std::string& source, const std::string& output, const std::string& digest);
+  void forget(const std::string& source, const std::string& output);
+
+  void commit() { database_.commit(); }
+
+ private:
+  // The records are numbered from `first` up to, but without, `next`.
+  struct Extent {
+    uint64_t first = 0;
+    uint64_t next = 0;
+    uint64_t bytes = 0;
+
+    static auto fields(auto& self) { return std::tie(self.first, self.next, self.bytes); }
+  };
+
+  Extent extent();
+  void drop_oldest(Extent& extent);
+
+  Database database_;
+  uint64_t quota_;
+};
+
+}  // namespace mlwrap

@@ -1,0 +1,135 @@
+#include "daemon/server.h"
+
+#include <utility>  // Asio's coroutine headers need it first.
+
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <boost/asio/read.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+
+#include "daemon/conversation.h"
+
+namespace mlwrap {
+namespace {
+
+namespace asio = boost::asio;
+using Local = asio::local::stream_protocol;
+using Clock = std::chrono::steady_clock;
+using asio::awaitable;
+using asio::use_awaitable;
+
+constexpr auto kTick = std::chrono::milliseconds(500);
+
+class Server {
+ public:
+  Server(const StateFolder& folder, std::chrono::seconds idle)
+      : folder_(folder), idle_(idle), services_(folder) {
+    unlink(socket_path_.c_str());  // A dead daemon's.
+    acceptor_ = Local::acceptor(context_, Local::endpoint(socket_path_));
+    socket_inode_ = stamp_of(socket_path_).value_or(Stamp{}).inode;
+    clear_frozen_mark();
+  }
+
+  void run() {
+    signals_.async_wait([this](auto&&...) { context_.stop(); });
+    asio::co_spawn(context_, accept(), asio::detached);
+    asio::co_spawn(context_, keep_house(), asio::detached);
+    context_.run();
+    if (owns_socket()) unlink(socket_path_.c_str());
+  }
+
+ private:
+  awaitable<void> accept() {
+    for (asio::steady_timer pause(context_);;) {
+      auto [error, socket] = co_await acceptor_.async_accept(asio::as_tuple(use_awaitable));
+      clear_frozen_mark();
+      if (error) {  // Out of descriptors: let some clients finish.
+        pause.expires_after(std::chrono::milliseconds(10));
+        co_await pause.async_wait(use_awaitable);
+      } else if (protocol::is_own_user(socket.native_handle())) {
+        ++services_.clients;
+        asio::co_spawn(context_, converse(std::move(socket)),
+                       [this](const std::exception_ptr&) { on_client_gone(); });
+      }
+    }
+  }
+
+  // Ends by an exception when the client hangs up.
+  awaitable<void> converse(Local::socket socket) {
+    Conversation conversation(services_);
+    socket.non_blocking(true);
+    for (;;) {
+      FrameHeader header{};
+      const auto [closed, count] =
+          co_await asio::async_read(socket, asio::buffer(header), asio::as_tuple(use_awaitable));
+      auto request = closed ? std::nullopt : Frame::announced_by(header);
+      if (!request) co_return;
+      co_await asio::async_read(socket, asio::buffer(request->body), use_awaitable);
+      const Conversation::Response response = conversation.respond(*request);
+      const std::string reply = response.reply ? response.reply->bytes() : "";
+      // A short reply leaves at once, and no other client is served before the catching up.
+      boost::system::error_code would_block;
+      const size_t sent = reply.empty() ? 0 : socket.write_some(asio::buffer(reply), would_block);
+      conversation.catch_up();
+      if (sent < reply.size()) {
+        co_await asio::async_write(socket, asio::buffer(reply) + sent, use_awaitable);
+      }
+      if (response.hang_up) co_return;
+    }
+  }
+
+  void on_client_gone() {
+    last_client_ = Clock::now();
+    if (--services_.clients == 0 && services_.outdated) context_.stop();
+  }
+
+  awaitable<void> keep_house() {
+    for (asio::steady_timer timer(context_);;) {
+      timer.expires_after(kTick);
+      co_await timer.async_wait(use_awaitable);
+      services_.log.commit();
+      if (services_.clients == 0 && (Clock::now() - last_client_ >= idle_ || !owns_socket())) {
+        context_.stop();
+      }
+    }
+  }
+
+  [[nodiscard]] bool owns_socket() const {
+    const auto stamp = stamp_of(socket_path_);
+    return stamp && stamp->inode == socket_inode_;
+  }
+
+  void clear_frozen_mark() const { unlinkat(folder_.descriptor(), StateFolder::kFrozenMark, 0); }
+
+  const StateFolder& folder_;
+  std::chrono::seconds idle_;
+  std::string socket_path_ = folder_.short_path(StateFolder::kSocket);
+  uint64_t socket_inode_ = 0;
+  Clock::time_point last_client_ = Clock::now();
+  // Declared before the context, whose coroutines refer to it.
+  Services services_;
+  asio::io_context context_{1};
+  asio::signal_set signals_{context_, SIGTERM, SIGINT};
+  Local::acceptor acceptor_{context_};
+};
+
+}  // namespace
+
+Result<> serve(const StateFolder& folder, std::chrono::seconds idle,
+               const std::function<void()>& on_listening) {
+  try {
+    Server server(folder, idle);
+    on_listening();
+    server.run();
+    return {};
+  } catch (const boost::system::system_error& error) {
+    return failure(error.what());
+  }
+}
+
+}  // namespace mlwrap

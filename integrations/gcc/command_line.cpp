@@ -1,0 +1,147 @@
+#include "integrations/gcc/command_line.h"
+
+#include <span>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "integrations/gcc/response_files.h"
+
+namespace mlwrap::gcc {
+namespace {
+
+bool matches(const OptionRow& row, std::string_view word) {
+  if (!word.starts_with(row.name)) return false;
+  if (word.size() == row.name.size()) return true;
+  return row.form == Form::prefix || row.form == Form::either ||
+         (row.form == Form::assigned && word[row.name.size()] == '=');
+}
+
+OptionRow row_for(std::string_view word) {
+  OptionRow best{"", Form::prefix};
+  for (const OptionRow& row : kOptions) {
+    if (row.name.size() > best.name.size() && matches(row, word)) best = row;
+  }
+  return best;
+}
+
+std::string_view suffix_of(std::string_view path) {
+  const std::string_view name = name_of(path);
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+Language language_of(const std::string& source, const std::string& declared) {
+  const std::string suffix = " " + std::string(suffix_of(source)) + " ";
+  for (const LanguageRow& row : kLanguages) {
+    if (declared == "none" ? contains(row.suffixes, suffix) : row.name == declared) {
+      return row.language;
+    }
+  }
+  return Language::other;
+}
+
+// Devices, FIFOs and "-" are for probes and pipelines, and cannot be read or written twice.
+bool is_special(const std::string& path) {
+  const auto stamp = stamp_of(path);
+  return path == "-" || (path.starts_with("/dev/") && !path.starts_with("/dev/shm/")) ||
+         path.starts_with("/proc/self/fd/") || (stamp && !stamp->regular());
+}
+
+class Parser {
+ public:
+  tl::expected<Compile, Counter> parse(std::span<const std::string> words) {
+    while (!words.empty() && !bypass_) words = words.subspan(take(words));
+    if (bypass_) return tl::make_unexpected(*bypass_);
+    if (default_suffix_.empty()) return tl::make_unexpected(Counter::link);
+    if (sources_ != 1) return tl::make_unexpected(Counter::not_one_source);
+    if (compile_.output.empty()) {
+      const std::string_view name = name_of(compile_.source);
+      compile_.output = name.substr(0, name.size() - suffix_of(name).size());
+      compile_.output += default_suffix_;
+    }
+    if (is_special(compile_.source) || is_special(compile_.output)) {
+      return tl::make_unexpected(Counter::special_file);
+    }
+    if (compile_.language == Language::other) return tl::make_unexpected(Counter::other_language);
+    if (lto_ || compile_.language == Language::assembly) compile_.suits_plugin = false;
+    return compile_;
+  }
+
+ private:
+  // Returns how many words it used.
+  size_t take(std::span<const std::string> words) {
+    const std::string& word = words[0];
+    if (!word.starts_with('-') || word == "-") {
+      ++sources_;
+      compile_.source = word;
+      compile_.language = language_of(word, declared_language_);
+      return 1;
+    }
+    const OptionRow row = row_for(word);
+    const bool separate = word == row.name && row.form != Form::alone && row.form != Form::prefix;
+    if (separate && words.size() < 2) {
+      bypass_ = Counter::unsupported_option;
+      return 1;
+    }
+    const size_t used = separate ? 2 : 1;
+    const size_t value_start = row.name.size() + (row.form == Form::assigned ? 1 : 0);
+    apply(row.effect, separate ? words[1] : word.substr(value_start), words.first(used));
+    return used;
+  }
+
+  void apply(Effect effect, const std::string& value, std::span<const std::string> words) {
+    switch (effect) {
+      case Effect::none:
+        break;
+      case Effect::compile:
+        if (default_suffix_.empty()) default_suffix_ = ".o";
+        break;
+      case Effect::compile_to_assembly:
+        default_suffix_ = ".s";
+        break;
+      case Effect::preprocess:
+        bypass_ = Counter::preprocess;
+        break;
+      case Effect::query:
+        bypass_ = Counter::query;
+        break;
+      case Effect::unsupported:
+        bypass_ = Counter::unsupported_option;
+        break;
+      case Effect::output:
+        if (value.empty() || !compile_.output.empty()) bypass_ = Counter::unsupported_option;
+        compile_.output = value;
+        break;
+      case Effect::language:
+        declared_language_ = value;
+        break;
+      case Effect::toolchain:
+        compile_.toolchain.insert(compile_.toolchain.end(), words.begin(), words.end());
+        break;
+      case Effect::no_plugin:
+        compile_.suits_plugin = false;
+        break;
+      case Effect::lto_on:
+      case Effect::lto_off:
+        lto_ = effect == Effect::lto_on;
+        break;
+    }
+  }
+
+  Compile compile_;
+  std::optional<Counter> bypass_;
+  size_t sources_ = 0;
+  std::string declared_language_ = "none";
+  // Empty while the call would link.
+  std::string_view default_suffix_;
+  bool lto_ = false;
+};
+
+}  // namespace
+
+tl::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
+  const auto expanded = expand_response_files(arguments);
+  if (!expanded) return tl::make_unexpected(Counter::unsupported_option);
+  return Parser().parse(*expanded);
+}
+
+}  // namespace mlwrap::gcc

@@ -1,0 +1,184 @@
+// What mlwrap knows of GCC's options. An option that is not listed is passed on, and taken to have
+// no separate value.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace mlwrap::gcc {
+
+enum class Form : uint8_t {
+  // The whole word: -c
+  alone,
+  // The start of a word: -fdump-tree-all
+  prefix,
+  // The value is the next word: -Xlinker X
+  separate,
+  // The value is the rest of the word, or else the next: -Idir, -I dir
+  either,
+  // The value follows `=`, or is the next word: --param=x=1, --param x=1
+  assigned,
+};
+
+enum class Effect : uint8_t {
+  none,
+  compile,
+  compile_to_assembly,
+  preprocess,
+  query,
+  // Prints or writes things about the compile itself, which mlwrap would change.
+  unsupported,
+  output,
+  language,
+  // Chooses which compiler proper runs.
+  toolchain,
+  // The plugin would show in the output, or have nothing to do.
+  no_plugin,
+  lto_on,
+  lto_off,
+};
+
+struct OptionRow {
+  std::string_view name;
+  Form form;
+  Effect effect = Effect::none;
+};
+
+// Of the rows that match a word, the one with the longest name counts.
+inline constexpr std::array kOptions{
+    OptionRow{"-c", Form::alone, Effect::compile},
+    OptionRow{"--compile", Form::alone, Effect::compile},
+    OptionRow{"-S", Form::alone, Effect::compile_to_assembly},
+    OptionRow{"--assemble", Form::alone, Effect::compile_to_assembly},
+    OptionRow{"-o", Form::either, Effect::output},
+    OptionRow{"--output", Form::assigned, Effect::output},
+    OptionRow{"-x", Form::either, Effect::language},
+    OptionRow{"--language", Form::assigned, Effect::language},
+
+    OptionRow{"-E", Form::alone, Effect::preprocess},
+    OptionRow{"--preprocess", Form::alone, Effect::preprocess},
+    OptionRow{"-M", Form::alone, Effect::preprocess},
+    OptionRow{"-MM", Form::alone, Effect::preprocess},
+    OptionRow{"-fsyntax-only", Form::alone, Effect::preprocess},
+
+    OptionRow{"-###", Form::alone, Effect::query},
+    OptionRow{"-v", Form::alone, Effect::query},
+    OptionRow{"-print-", Form::prefix, Effect::query},
+    OptionRow{"--print-", Form::prefix, Effect::query},
+    OptionRow{"--help", Form::prefix, Effect::query},
+    OptionRow{"-fhelp", Form::prefix, Effect::query},
+    OptionRow{"--target-help", Form::alone, Effect::query},
+    OptionRow{"--verbose", Form::alone, Effect::query},
+    OptionRow{"--version", Form::alone, Effect::query},
+    OptionRow{"-dumpfullversion", Form::alone, Effect::query},
+    OptionRow{"-dumpmachine", Form::alone, Effect::query},
+    OptionRow{"-dumpspecs", Form::alone, Effect::query},
+    OptionRow{"-dumpversion", Form::alone, Effect::query},
+
+    // GCC takes any abbreviation of a long option, so an unknown one could be anything.
+    OptionRow{"--", Form::prefix, Effect::unsupported},
+    // -dumpdir, -dumpbase, and the letters that ask for dumps.
+    OptionRow{"-d", Form::prefix, Effect::unsupported},
+    OptionRow{"-Q", Form::alone, Effect::unsupported},
+    OptionRow{"-fcompare-debug", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdbg-cnt", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdisable-", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdump-", Form::prefix, Effect::unsupported},
+    OptionRow{"-fenable-", Form::prefix, Effect::unsupported},
+    OptionRow{"-fmem-report", Form::prefix, Effect::unsupported},
+    OptionRow{"-fmodule", Form::prefix, Effect::unsupported},
+    OptionRow{"-fopt-info", Form::prefix, Effect::unsupported},
+    OptionRow{"-fpost-ipa-mem-report", Form::alone, Effect::unsupported},
+    OptionRow{"-fpre-ipa-mem-report", Form::alone, Effect::unsupported},
+    OptionRow{"-fprofile-report", Form::alone, Effect::unsupported},
+    OptionRow{"-fsave-optimization-record", Form::alone, Effect::unsupported},
+    OptionRow{"-fstats", Form::alone, Effect::unsupported},
+    OptionRow{"-ftime-report", Form::prefix, Effect::unsupported},
+    OptionRow{"-pass-exit-codes", Form::alone, Effect::unsupported},
+    OptionRow{"-save-temps", Form::prefix, Effect::unsupported},
+    OptionRow{"-time", Form::prefix, Effect::unsupported},
+    OptionRow{"-wrapper", Form::separate, Effect::unsupported},
+
+    OptionRow{"-B", Form::either, Effect::toolchain},
+    OptionRow{"-specs", Form::assigned, Effect::toolchain},
+    OptionRow{"--specs", Form::assigned, Effect::toolchain},
+
+    OptionRow{"-fdiagnostics-format=json", Form::prefix, Effect::no_plugin},
+    OptionRow{"-fdiagnostics-format=sarif", Form::prefix, Effect::no_plugin},
+    OptionRow{"-fverbose-asm", Form::alone, Effect::no_plugin},
+    OptionRow{"-flto", Form::alone, Effect::lto_on},
+    OptionRow{"-flto=", Form::prefix, Effect::lto_on},
+    OptionRow{"-fno-lto", Form::alone, Effect::lto_off},
+
+    OptionRow{"--coverage", Form::alone},
+    OptionRow{"--param", Form::assigned},
+    OptionRow{"--pedantic", Form::alone},
+    OptionRow{"--pipe", Form::alone},
+    OptionRow{"--std", Form::assigned},
+    OptionRow{"--sysroot", Form::assigned},
+    OptionRow{"-A", Form::either},
+    OptionRow{"-D", Form::either},
+    OptionRow{"-F", Form::either},
+    OptionRow{"-G", Form::either},
+    OptionRow{"-I", Form::either},
+    OptionRow{"-L", Form::either},
+    OptionRow{"-MF", Form::either},
+    OptionRow{"-MQ", Form::either},
+    OptionRow{"-MT", Form::either},
+    OptionRow{"-R", Form::either},
+    OptionRow{"-T", Form::either},
+    OptionRow{"-Tbss", Form::assigned},
+    OptionRow{"-Tdata", Form::assigned},
+    OptionRow{"-Ttext", Form::assigned},
+    OptionRow{"-U", Form::either},
+    OptionRow{"-Xassembler", Form::separate},
+    OptionRow{"-Xclang", Form::separate},
+    OptionRow{"-Xlinker", Form::separate},
+    OptionRow{"-Xpreprocessor", Form::separate},
+    OptionRow{"-aux-info", Form::assigned},
+    OptionRow{"-e", Form::either},
+    OptionRow{"-h", Form::either},
+    OptionRow{"-idirafter", Form::either},
+    OptionRow{"-imacros", Form::either},
+    OptionRow{"-imultiarch", Form::either},
+    OptionRow{"-imultilib", Form::either},
+    OptionRow{"-include", Form::either},
+    OptionRow{"-iprefix", Form::either},
+    OptionRow{"-iquote", Form::either},
+    OptionRow{"-isysroot", Form::either},
+    OptionRow{"-isystem", Form::either},
+    OptionRow{"-iwithprefix", Form::either},
+    OptionRow{"-iwithprefixbefore", Form::either},
+    OptionRow{"-l", Form::either},
+    OptionRow{"-target", Form::separate},
+    OptionRow{"-u", Form::either},
+    OptionRow{"-z", Form::either},
+};
+
+enum class Language : uint8_t { c, cxx, assembly, other };
+
+struct LanguageRow {
+  // As after -x.
+  std::string_view name;
+  Language language;
+  // Each between spaces.
+  std::string_view suffixes;
+};
+
+inline constexpr std::array kLanguages{
+    LanguageRow{"c", Language::c, " .c "},
+    LanguageRow{"cpp-output", Language::c, " .i "},
+    LanguageRow{"c++", Language::cxx, " .cc .cp .cxx .cpp .CPP .c++ .C "},
+    LanguageRow{"c++-cpp-output", Language::cxx, " .ii "},
+    LanguageRow{"assembler", Language::assembly, " .s "},
+    LanguageRow{"assembler-with-cpp", Language::assembly, " .S .sx "},
+};
+
+// What `fast` adds for a GCC that the plugin does not fit. No guard can run then, so these touch
+// only passes after register allocation, which change neither a warning, a frame, a symbol nor a
+// result. They go first, so the user's own flags win. The last keeps them out of debug information.
+inline constexpr std::array kCheapFlags{"-fno-schedule-insns2", "-fno-cprop-registers",
+                                        "-fno-gcse-after-reload", "-gno-record-gcc-switches"};
+
+}  // namespace mlwrap::gcc

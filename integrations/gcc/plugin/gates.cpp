@@ -1,0 +1,59 @@
+#include "integrations/gcc/plugin/gates.h"
+
+#include "integrations/gcc/plugin/gcc.h"
+
+namespace mlwrap::plugin {
+namespace {
+
+// Below `level`, the option takes `value`.
+struct EffortRow {
+  Property property;
+  uint8_t level;
+  int gcc_options::* option;
+  int value;
+};
+
+constexpr std::array kEfforts{
+    EffortRow{Property::regalloc, 2, &gcc_options::x_flag_expensive_optimizations, 0},
+    EffortRow{Property::regalloc, 2, &gcc_options::x_flag_lra_remat, 0},
+    EffortRow{Property::regalloc, 1, &gcc_options::x_param_ira_max_loops_num, 0},
+    EffortRow{Property::regalloc, 1, &gcc_options::x_flag_caller_saves, 0},
+    EffortRow{Property::shrinkwrap, 1, &gcc_options::x_flag_shrink_wrap, 0},
+};
+
+}  // namespace
+
+Gates::Gates() {
+  for (const PassRow& row : kPasses) {
+    const opt_pass* pass = g->get_passes()->get_pass_by_name(row.name);
+    if (pass == nullptr) continue;  // The target does not have it.
+    const auto number = static_cast<size_t>(pass->static_pass_number);
+    if (number >= rows_by_number_.size()) rows_by_number_.resize(number + 1);
+    rows_by_number_[number] = &row;
+  }
+}
+
+const PassRow* Gates::row_of(const opt_pass* pass) const {
+  // A pass with no dump file has a negative number, which is out of range here.
+  const auto number = static_cast<size_t>(pass->static_pass_number);
+  return number < rows_by_number_.size() && g->get_passes()->get_pass_for_id(pass->static_pass_number) == pass
+             ? rows_by_number_[number]
+             : nullptr;
+}
+
+bool Gates::lower_effort(const Mode& mode) {
+  for (const EffortRow& row : kEfforts) {
+    int& option = global_options.*row.option;
+    if (mode[row.property] < row.level && option != row.value) {
+      saved_options_.emplace_back(&option, std::exchange(option, row.value));
+    }
+  }
+  return !saved_options_.empty();
+}
+
+void Gates::restore_effort() {
+  for (const auto& [option, value] : saved_options_) *option = value;
+  saved_options_.clear();
+}
+
+}  // namespace mlwrap::plugin

@@ -1,0 +1,60 @@
+// GCC's headers, in the one order in which they compile. Include this after all other headers:
+// it poisons names that the standard library uses.
+#pragma once
+
+// clang-format off
+#include <gcc-plugin.h>
+#include <tree.h>
+#include <tree-pass.h>
+#include <context.h>
+#include <pass_manager.h>
+#include <function.h>
+#include <basic-block.h>
+#include <stringpool.h>
+#include <attribs.h>
+#include <gimple.h>
+#include <gimple-iterator.h>
+#include <gimple-walk.h>
+#include <ssa.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <cgraph.h>
+#include <diagnostic.h>
+#include <fold-const.h>
+#include <internal-fn.h>
+#include <opts.h>
+#include <output.h>
+#include <target.h>
+#include <toplev.h>
+#include <tree-cfg.h>
+// clang-format on
+
+namespace mlwrap::plugin {
+
+// Visits what the program does, and so never depends on -g.
+template <class Visit>
+void for_each_statement(basic_block block, Visit visit) {
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+    gimple* statement = gsi_stmt(at);
+    const auto code = gimple_code(statement);
+    if (code == GIMPLE_DEBUG || code == GIMPLE_LABEL || code == GIMPLE_PREDICT ||
+        code == GIMPLE_NOP || gimple_clobber_p(statement)) {
+      continue;
+    }
+    visit(statement);
+  }
+}
+
+// Visits the phi nodes that merge values, not those that merge memory.
+template <class Visit>
+void for_each_phi(basic_block block, Visit visit) {
+  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
+    if (!virtual_operand_p(gimple_phi_result(at.phi()))) visit(at.phi());
+  }
+}
+
+inline bool has_attribute(tree declaration, const char* name) {
+  return lookup_attribute(name, DECL_ATTRIBUTES(declaration)) != NULL_TREE;
+}
+
+}  // namespace mlwrap::plugin

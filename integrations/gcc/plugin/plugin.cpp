@@ -1,0 +1,82 @@
+// The GCC plugin's entry point. It holds no model: the daemon chooses each function's mode, and
+// the plugin measures, guards, applies and times.
+#include <sys/prctl.h>
+
+#include <csignal>
+
+#include "integrations/gcc/plugin/session.h"
+#include "integrations/gcc/plugin_contract.h"
+
+#include "integrations/gcc/plugin/gcc.h"
+#include <plugin-version.h>
+
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): GCC looks this name up.
+[[gnu::visibility("default")]] int plugin_is_GPL_compatible;
+
+namespace mlwrap::plugin {
+namespace {
+
+int number_in(const char* variable) {
+  const char* text = getenv(variable);
+  return text != nullptr ? static_cast<int>(strtol(text, nullptr, 10)) : 0;
+}
+
+// GCC lists its options in DW_AT_producer, -frecord-gcc-switches and -fverbose-asm.
+void hide_own_option(const char* path) {
+  for (unsigned i = 0; i < save_decoded_options_count; ++i) {
+    cl_decoded_option& option = save_decoded_options[i];
+    if (option.opt_index == OPT_fplugin_ && strcmp(option.arg, path) == 0) {
+      option.opt_index = OPT_SPECIAL_ignore;
+    }
+  }
+}
+
+// GCC collects when its heap has outgrown the last survivors by `ggc-min-expand` percent.
+void collect_less_often(int percent) {
+  if (global_options_set.x_param_ggc_min_expand != 0 ||
+      global_options_set.x_param_ggc_min_heapsize != 0) {
+    return;
+  }
+  param_ggc_min_expand += (100 + param_ggc_min_expand) * percent / 100;
+}
+
+template <auto Method>
+void call(void* /*event_data*/, void* session) {
+  (static_cast<Session*>(session)->*Method)();
+}
+
+void override_gate(void* gate, void* session) {
+  bool& open = *static_cast<bool*>(gate);
+  open = open && static_cast<Session*>(session)->allows(current_pass);
+}
+
+void start(const char* name, int channel) {
+  // The driver does not pass on the signal that ends it.
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  static Session session(channel);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, call<&Session::end_front_end>, &session);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_END, call<&Session::ask_for_plan>, &session);
+  register_callback(name, PLUGIN_ALL_PASSES_START, call<&Session::begin_function>, &session);
+  register_callback(name, PLUGIN_OVERRIDE_GATE, override_gate, &session);
+  register_callback(name, PLUGIN_ALL_PASSES_END, call<&Session::end_function>, &session);
+  register_callback(name, PLUGIN_FINISH_UNIT, call<&Session::sign_object>, &session);
+  register_callback(name, PLUGIN_FINISH, call<&Session::report>, &session);
+}
+
+}  // namespace
+}  // namespace mlwrap::plugin
+
+[[gnu::visibility("default")]] int plugin_init(plugin_name_args* plugin_info,
+                                               plugin_gcc_version* version) {
+  using namespace mlwrap;
+  if (!plugin_default_version_check(version, &gcc_version)) return 1;
+  // Annobin switches itself off beside a plugin that has no version.
+  static struct plugin_info about{MLWRAP_VERSION, "chooses passes for each function"};
+  register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
+  plugin::hide_own_option(plugin_info->full_name);
+  plugin::collect_less_often(plugin::number_in(mlwrap::gcc::kHeapVariable));
+  if (const int channel = plugin::number_in(mlwrap::gcc::kChannelVariable); channel > 0) {
+    plugin::start(plugin_info->base_name, channel);
+  }
+  return 0;
+}

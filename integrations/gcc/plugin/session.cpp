@@ -1,0 +1,94 @@
+#include "integrations/gcc/plugin/session.h"
+
+#include "base/frame.h"
+#include "integrations/gcc/plugin/guard_checks.h"
+#include "integrations/gcc/plugin/measure.h"
+
+#include "integrations/gcc/plugin/gcc.h"
+
+namespace mlwrap::plugin {
+
+uint64_t Session::lap_us() {
+  const auto lap = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - lap_start_);
+  lap_start_ += lap;  // The remainder stays for the next lap.
+  return lap.count();
+}
+
+void Session::end_front_end() { outcome_.front_end_us = lap_us(); }
+
+void Session::ask_for_plan() {
+  UnitFacts facts;
+  cgraph_node* node = nullptr;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+    if (node->inlined_to != nullptr || DECL_EXTERNAL(node->decl)) continue;
+    index_by_declaration_[DECL_UID(node->decl)] = facts.functions.size();
+    facts.functions.push_back(measure(node));
+  }
+  outcome_.functions.resize(facts.functions.size());
+  if (!facts.functions.empty() && send_bytes(channel_, Frame::of(facts).bytes())) {
+    plan_ = receive_frame(channel_).value_or(Frame{}).as<UnitPlan>().value_or(UnitPlan{});
+  }
+  plan_.modes.resize(facts.functions.size(), kFullMode);
+  gates_.emplace();
+  outcome_.early_passes_us = lap_us();
+}
+
+void Session::begin_function() {
+  // A function that the compiler makes later, such as a SIMD clone, has no entry.
+  const auto entry = index_by_declaration_.find(DECL_UID(current_function_decl));
+  if (entry == index_by_declaration_.end()) return;
+  const bool optimising = optimize > 0 && optimize_debug == 0;
+  current_.emplace(Current{.outcome = outcome_.functions[entry->second],
+                           .mode = optimising ? plan_.modes[entry->second] : kFullMode});
+}
+
+bool Session::allows(const opt_pass* pass) {
+  if (!current_ || !gates_) return true;
+  Current& current = *current_;
+  const PassRow* row = gates_->row_of(pass);
+  const bool first_rtl_pass = pass->type == RTL_PASS && !current.effort_set;
+  if (row != nullptr && !current.guards_checked && current.mode != kFullMode) {
+    current.guards_checked = true;
+    charge_running_pass(current);
+    current.outcome.guards = option_guards();
+    if (with_guards(current.mode, current.outcome.guards) != kFullMode) {
+      current.outcome.guards |= body_guards();
+    }
+    current.mode = with_guards(current.mode, current.outcome.guards);
+  }
+  if (first_rtl_pass && current.guards_checked) {
+    current.effort_set = true;
+    current.outcome.refused_a_pass |= gates_->lower_effort(current.mode);
+  }
+  if (row != nullptr && current.mode[row->property] < row->level) {
+    current.outcome.refused_a_pass = true;
+    return false;
+  }
+  if (row != current.running) charge_running_pass(current);
+  current.running = row;
+  return true;
+}
+
+void Session::charge_running_pass(Current& current) {
+  uint32_t& account = current.running != nullptr
+                          ? current.outcome.property_us[index_of(current.running->property)]
+                          : current.outcome.mandatory_us;
+  account += lap_us();
+}
+
+void Session::end_function() {
+  if (!current_ || !gates_) return;
+  charge_running_pass(*current_);
+  gates_->restore_effort();
+  current_.reset();
+}
+
+void Session::sign_object() const {
+  if (outcome_.refused_a_pass() && flag_no_ident == 0 && asm_out_file != nullptr) {
+    targetm.asm_out.output_ident(plan_.origin.c_str());
+  }
+}
+
+void Session::report() const { send_bytes(channel_, Frame::of(outcome_).bytes()); }
+
+}  // namespace mlwrap::plugin

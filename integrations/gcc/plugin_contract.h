@@ -1,0 +1,17 @@
+// How the wrapper configures the plugin. It uses the environment, because GCC copies its
+// arguments into debug information.
+#pragma once
+
+namespace mlwrap::gcc {
+
+// The number of an inherited socket, on which the messages of predictor/unit.h travel.
+// Without it the plugin only checks that it fits the compiler.
+inline constexpr const char* kChannelVariable = "MLWRAP_PLUGIN_CHANNEL";
+
+// By how many percent the compiler's heap may outgrow its usual size before a collection.
+inline constexpr const char* kHeapVariable = "MLWRAP_PLUGIN_HEAP";
+
+inline constexpr const char* kPluginFile = "mlwrap_gcc.so";
+inline constexpr const char* kHugePagesFile = "mlwrap_pages.so";
+
+}  // namespace mlwrap::gcc

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "base/process.h"
+
+namespace mlwrap::gcc {
+
+// Replaces each @FILE by the words in it, as GCC does. Gives nothing for what GCC must judge
+// itself: a file that is missing or not regular, or more than GCC's 2,000 expansions.
+std::optional<Arguments> expand_response_files(const Arguments& arguments);
+
+}  // namespace mlwrap::gcc

@@ -1,0 +1,49 @@
+// What the daemon logs of one compile. `explain` shows it, and `train` learns from it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "predictor/decide.h"
+
+namespace mlwrap {
+
+// Stored: append, and never renumber.
+enum class Ending : uint8_t { compiled, failed, retried, no_plugin, count };
+
+// A stored format: a change to it, or to the tables of features and properties, needs a new
+// version and a migration (docs/formats.md).
+struct CompileRecord {
+  uint64_t unix_time = 0;
+  std::string source;
+  std::string output;
+  Policy policy = Policy::full;
+  std::string origin;
+  // Empty with no profile.
+  std::string profile_id;
+  Ending ending = Ending::compiled;
+  uint64_t wall_us = 0;
+  // These three list the same functions in the same order.
+  UnitFacts facts;
+  std::vector<Decision> decisions;
+  UnitOutcome outcome;
+
+  [[nodiscard]] bool consistent() const {
+    return decisions.size() == facts.functions.size() &&
+           outcome.functions.size() == facts.functions.size();
+  }
+
+  // The mode in which the function was really compiled.
+  [[nodiscard]] Mode applied_mode(size_t function) const {
+    if (ending == Ending::retried) return kFullMode;
+    return with_guards(decisions[function].mode, outcome.functions[function].guards);
+  }
+
+  static auto fields(auto& self) {
+    return std::tie(self.unix_time, self.source, self.output, self.policy, self.origin,
+                    self.profile_id, self.ending, self.wall_us, self.facts, self.decisions,
+                    self.outcome);
+  }
+};
+
+}  // namespace mlwrap

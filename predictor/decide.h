@@ -1,0 +1,81 @@
+// Chooses each function's mode. A pure function of the unit and the advice.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/policy.h"
+#include "predictor/unit.h"
+
+namespace mlwrap {
+
+struct Model;
+class Pins;
+class Profile;
+
+// Stored: append, and never renumber.
+enum class Reason : uint8_t {
+  policy,
+  pin,
+  attribute,
+  profile_hot,
+  inlines_hot,
+  inlined_by_hot,
+  profile_cold,
+  model,
+  new_function,
+  remembered,
+  count
+};
+
+struct ReasonRow {
+  Reason id;
+  std::string_view name;
+  std::string_view help;
+};
+
+#define MLWRAP_ROW(id, help) ReasonRow{Reason::id, #id, help}
+inline constexpr std::array kReasons{
+    MLWRAP_ROW(policy, "policy"),
+    MLWRAP_ROW(pin, "pinned"),
+    MLWRAP_ROW(attribute, "attribute or pragma"),
+    MLWRAP_ROW(profile_hot, "profile: hot"),
+    MLWRAP_ROW(inlines_hot, "profile: inlines a hot function"),
+    MLWRAP_ROW(inlined_by_hot, "profile: a hot function inlines it"),
+    MLWRAP_ROW(profile_cold, "profile: cold"),
+    MLWRAP_ROW(model, "model"),
+    MLWRAP_ROW(new_function, "model, as it is new since the profile"),
+    MLWRAP_ROW(remembered, "the unit needed a retry before"),
+};
+#undef MLWRAP_ROW
+static_assert(follows_its_enum(kReasons));
+
+struct Decision {
+  std::string mode_name = "full";
+  // Before the guards, which only the plugin can check.
+  Mode mode = kFullMode;
+  Reason reason = Reason::policy;
+  // The function's share of the profile's samples; negative if the profile does not say.
+  float share = -1;
+
+  static auto fields(auto& self) {
+    return std::tie(self.mode_name, self.mode, self.reason, self.share);
+  }
+};
+
+struct Advice {
+  Policy policy = Policy::full;
+  std::shared_ptr<const Model> model;
+  // Null if not set.
+  std::shared_ptr<const Profile> profile;
+  std::shared_ptr<const Pins> pins;
+};
+
+// One decision for each function: pins first, then attributes, the profile and the model.
+std::vector<Decision> decide(const std::string& source, const UnitFacts& unit, const Advice& advice);
+
+// What a tuned object says of itself, in `.comment`.
+std::string origin_of(const std::vector<Decision>& decisions, const Advice& advice);
+
+}  // namespace mlwrap

@@ -1,0 +1,58 @@
+// A mode: one value for each heuristic property.
+// Standard headers only, since the compiler plugin uses this.
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <tuple>
+
+#include "predictor/properties.h"
+
+namespace mlwrap {
+
+struct Mode {
+  std::array<uint8_t, kProperties.size()> values{};
+
+  constexpr uint8_t& operator[](Property property) { return values[index_of(property)]; }
+  constexpr uint8_t operator[](Property property) const { return values[index_of(property)]; }
+
+  // Keeps whatever either mode keeps.
+  constexpr Mode& operator|=(const Mode& other) {
+    for (size_t i = 0; i < values.size(); ++i) values[i] = std::max(values[i], other.values[i]);
+    return *this;
+  }
+
+  auto operator<=>(const Mode&) const = default;
+  static auto fields(auto& self) { return std::tie(self.values); }
+};
+
+constexpr Mode mode_in_column(uint8_t PropertyRow::* column) {
+  Mode mode;
+  for (const PropertyRow& row : kProperties) mode[row.id] = row.*column;
+  return mode;
+}
+
+inline constexpr Mode kFullMode = mode_in_column(&PropertyRow::max);
+
+// The built-in modes, cheapest first.
+enum class Tier : uint8_t { bare, lean, rich, full, count };
+
+struct TierRow {
+  Tier id;
+  std::string_view name;
+  Mode mode;
+  // Against `full`, averaged over the training programs (docs/model.md): the extra instructions
+  // that a hot function runs, and the time that its passes take.
+  double slowdown;
+  double compile_cost;
+};
+
+inline constexpr std::array kTiers{
+    TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.25, 0.30},
+    TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.06, 0.45},
+    TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.015, 0.70},
+    TierRow{Tier::full, "full", kFullMode, 0, 1},
+};
+static_assert(follows_its_enum(kTiers));
+
+}  // namespace mlwrap

@@ -1,0 +1,86 @@
+// What the compiler and the predictor tell each other about one translation unit.
+// Standard headers only, since the compiler plugin uses this.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "predictor/features.h"
+#include "predictor/guards.h"
+#include "predictor/mode.h"
+
+namespace mlwrap {
+
+// What the source says about a function: `options` is an `optimize` attribute or pragma.
+// Stored: never renumber.
+enum class Attribute : uint8_t { none, hot, cold, options, count };
+
+struct Symbol {
+  // As in the object: mangled, and with any clone suffix.
+  std::string name;
+  // Visible in this unit only, so another unit may have one of the same name.
+  bool local = false;
+
+  static auto fields(auto& self) { return std::tie(self.name, self.local); }
+};
+
+struct FunctionFacts {
+  Symbol symbol;
+  Attribute attribute = Attribute::none;
+  std::vector<Symbol> inlined;
+  Features features;
+
+  static auto fields(auto& self) {
+    return std::tie(self.symbol, self.attribute, self.inlined, self.features);
+  }
+};
+
+// Sent once, when inlining is decided and no optional pass has run yet.
+struct UnitFacts {
+  static constexpr uint8_t kKind = 'f';
+  std::vector<FunctionFacts> functions;
+
+  static auto fields(auto& self) { return std::tie(self.functions); }
+};
+
+// The answer. With no modes, every pass runs.
+struct UnitPlan {
+  static constexpr uint8_t kKind = 'p';
+  // One for each function, in the order of the facts.
+  std::vector<Mode> modes;
+  // Written to `.comment` if any pass is refused.
+  std::string origin;
+
+  static auto fields(auto& self) { return std::tie(self.modes, self.origin); }
+};
+
+struct FunctionOutcome {
+  GuardSet guards = 0;
+  bool refused_a_pass = false;
+  // Time in the passes that each property governs, and in those that always run.
+  std::array<uint32_t, kProperties.size()> property_us{};
+  uint32_t mandatory_us = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.guards, self.refused_a_pass, self.property_us, self.mandatory_us);
+  }
+};
+
+// Sent when the compiler proper ends.
+struct UnitOutcome {
+  static constexpr uint8_t kKind = 'o';
+  // In the order of the facts.
+  std::vector<FunctionOutcome> functions;
+  uint64_t front_end_us = 0;
+  // From the end of parsing until inlining is decided.
+  uint64_t early_passes_us = 0;
+
+  [[nodiscard]] bool refused_a_pass() const {
+    return std::ranges::any_of(functions, &FunctionOutcome::refused_a_pass);
+  }
+  static auto fields(auto& self) {
+    return std::tie(self.functions, self.front_end_us, self.early_passes_us);
+  }
+};
+
+}  // namespace mlwrap

@@ -1,0 +1,21 @@
+add_library(mlwrap_wrapper STATIC
+  attempt.cpp
+  commands/cli.cpp
+  commands/config.cpp
+  commands/context.cpp
+  commands/daemon.cpp
+  commands/explain.cpp
+  commands/profile.cpp
+  commands/stats.cpp
+  commands/train.cpp
+  compile_job.cpp
+  find_compiler.cpp
+  pipeline.cpp
+  probe.cpp)
+target_link_libraries(mlwrap_wrapper
+  PUBLIC mlwrap_client mlwrap_gcc
+  PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+
+add_executable(mlwrap main.cpp)
+target_link_libraries(mlwrap PRIVATE mlwrap_wrapper mlwrap_quick_start)
+set_target_properties(mlwrap PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

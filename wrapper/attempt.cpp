@@ -1,0 +1,110 @@
+#include "wrapper/attempt.h"
+
+#include <fcntl.h>
+
+#include <chrono>
+
+#include "base/text.h"
+#include "integrations/gcc/plugin_contract.h"
+#include "wrapper/probe.h"
+
+namespace mlwrap {
+namespace {
+
+// Above any number that make may have named for its jobserver and then closed.
+constexpr int kLowestChannel = 50;
+
+// GCC ends with this note whenever there were warnings, which the front end decides alone.
+constexpr std::string_view kClosingNote = "may have been intended to silence earlier diagnostics";
+
+struct Channel {
+  Descriptor ours;
+  Descriptor plugins;
+
+  bool open() {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return false;
+    ours = Descriptor(ends[0]);
+    const Descriptor private_end(ends[1]);
+    plugins = Descriptor(fcntl(private_end.get(), F_DUPFD, kLowestChannel));
+    // A compiler that is killed in mid-message must not leave us waiting.
+    const timeval patience{30, 0};
+    setsockopt(ours.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    setsockopt(ours.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    return static_cast<bool>(plugins);
+  }
+};
+
+// Handles one message of the plugin's. Returns whether the channel is still of use.
+bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& attempt) {
+  const auto message = receive_frame(channel);
+  if (message && message->kind == UnitOutcome::kKind) {
+    attempt.outcome = message->as<UnitOutcome>();
+    return true;
+  }
+  if (message && message->kind == UnitFacts::kKind) {
+    // A script may run the compiler twice. Only the first run is planned, and logged.
+    const bool first = !attempt.printed_before_plan;
+    const auto plan = first ? daemon.exchange(*message) : std::nullopt;
+    if (first) {
+      attempt.printed_before_plan = so_far.err.size();
+      attempt.lost_daemon = !plan;
+      attempt.plan_skips_passes =
+          plan && std::ranges::any_of(plan->as<UnitPlan>().value_or(UnitPlan{}).modes,
+                                      [](const Mode& mode) { return mode != kFullMode; });
+    }
+    if (send_bytes(channel, plan.value_or(Frame::of(UnitPlan{})).bytes())) return true;
+  }
+  shutdown(channel, SHUT_RDWR);
+  return false;
+}
+
+}  // namespace
+
+bool Attempt::tuned() const { return outcome ? outcome->refused_a_pass() : plan_skips_passes; }
+
+bool Attempt::late_message() const {
+  if (!printed_before_plan) return false;
+  const auto lines = split(std::string_view(finished.err).substr(*printed_before_plan), '\n');
+  return !std::ranges::all_of(
+      lines, [](std::string_view line) { return line.empty() || contains(line, kClosingNote); });
+}
+
+Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClient& daemon) {
+  Attempt attempt;
+  Channel channel;
+  RunOptions options{.mimic_terminal = true};
+  if (means.cheap_flags) add_cheap_flags(command);
+  if (means.preload) add_preload(command);
+  if (means.plugin) {
+    if (!channel.open()) return system_failure("socketpair");
+    add_plugin(command);
+    for (const auto& [name, value] :
+         {std::pair<std::string, int>{gcc::kChannelVariable, channel.plugins.get()},
+          std::pair<std::string, int>{gcc::kHeapVariable, means.heap_percent}}) {
+      command.environment.push_back(name + "=" + std::to_string(value));
+    }
+    options.watched = channel.ours.get();
+    options.on_readable = [&](const Finished& so_far) {
+      return relay(channel.ours.get(), so_far, daemon, attempt);
+    };
+  }
+  const auto start = std::chrono::steady_clock::now();
+  auto finished = run(command, options);
+  if (!finished) return failure(finished.error());
+  attempt.finished = std::move(*finished);
+  attempt.wall_us = (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+  return attempt;
+}
+
+std::optional<Counter> reason_to_retry(const Attempt& attempt) {
+  const int status = attempt.finished.status();
+  // GCC exits with 1 for a fault in the source, and with 4 for one in itself.
+  if (status > 1 || mentions_our_means(attempt.finished.err)) return Counter::own_trouble;
+  if (!attempt.tuned()) return std::nullopt;
+  if (status != 0) return Counter::tuned_failure;
+  if (attempt.late_message()) return Counter::late_message;
+  return std::nullopt;
+}
+
+}  // namespace mlwrap

@@ -1,0 +1,42 @@
+// One run of the compiler with mlwrap's help, and the judgement of what it printed.
+#pragma once
+
+#include <optional>
+
+#include "base/process.h"
+#include "daemon/client.h"
+#include "daemon/protocol.h"
+
+namespace mlwrap {
+
+// Which of mlwrap's means a compile gets.
+struct Means {
+  bool plugin = false;
+  bool cheap_flags = false;
+  bool preload = false;
+  uint32_t heap_percent = 0;
+};
+
+struct Attempt {
+  Finished finished;
+  // Absent without the plugin, and if the compiler proper did not reach its end.
+  std::optional<UnitOutcome> outcome;
+  // How much had been printed when the plugin asked for its plan, if it did.
+  std::optional<size_t> printed_before_plan;
+  bool plan_skips_passes = false;
+  bool lost_daemon = false;
+  uint64_t wall_us = 0;
+
+  [[nodiscard]] bool tuned() const;
+  // Whether a message came from a stage that skipped passes could have influenced.
+  [[nodiscard]] bool late_message() const;
+};
+
+// Runs the compiler with its output held back, and relays between the plugin and the daemon.
+Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClient& daemon);
+
+// Why the user's own command must be run instead, unless status and messages are sure to be the
+// plain compiler's.
+std::optional<Counter> reason_to_retry(const Attempt& attempt);
+
+}  // namespace mlwrap

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include "base/json_file.h"
+#include "daemon/lifecycle.h"
+#include "daemon/protocol.h"
+#include "wrapper/commands/commands.h"
+
+namespace mlwrap::commands {
+
+Result<> daemon_start() {
+  return Context::open().and_then([](const Context& context) -> Result<> {
+    DaemonClient daemon = context.connect();
+    if (!daemon.ask<protocol::Status>(protocol::AskStatus{})) return daemon_failure(daemon);
+    return {};
+  });
+}
+
+Result<> daemon_stop() {
+  // Stopping must work whatever else is wrong with the settings.
+  const std::string path = Settings::load().text(Setting::dir);
+  return file_exists(path) ? StateFolder::open(path).and_then(stop_daemon) : Result<>();
+}
+
+Result<int> daemon_status(bool json) {
+  const auto context = Context::open();
+  if (!context) return failure(context.error());
+  const auto pid = daemon_pid(context->folder);
+  Json report{{"running", pid.has_value()}, {"dir", context->folder.path()}};
+  std::string text = "not running";
+  if (pid) {
+    DaemonClient daemon(context->folder, std::nullopt);
+    const auto status = daemon.ask<protocol::Status>(protocol::AskStatus{});
+    report["pid"] = *pid;
+    text = fmt::format("running as process {}", *pid);
+    if (status) {
+      const double seconds = static_cast<double>(status->cpu_us) / 1e6;
+      report.update({{"cpu_seconds", seconds},
+                     {"peak_rss_kb", status->peak_rss_kb},
+                     {"logged_compiles", status->logged_compiles}});
+      text += fmt::format(": {:.2f} s of CPU, {} MiB at its peak, {} compiles logged", seconds,
+                          status->peak_rss_kb / 1024, status->logged_compiles);
+    } else {
+      report["trouble"] = daemon_failure(daemon).value();
+      text += ", but " + daemon_failure(daemon).value();
+    }
+  }
+  fmt::print("{}", json ? to_text(report) : text + "\n");
+  return pid || json ? 0 : 3;
+}
+
+}  // namespace mlwrap::commands

@@ -1,0 +1,66 @@
+#include "wrapper/probe.h"
+
+#include "base/installation.h"
+#include "base/text.h"
+#include "base/wire.h"
+#include "integrations/gcc/plugin_contract.h"
+
+namespace mlwrap {
+namespace {
+
+constexpr const char* kAllocator = "libmimalloc.so.2";
+
+std::string plugin_path() { return support_folder() + "/" + gcc::kPluginFile; }
+
+bool accepts(const Command& user_command, const gcc::Compile& compile, void (*add)(Command&)) {
+  Command trial = user_command;
+  trial.arguments.resize(1);
+  trial.arguments.insert(trial.arguments.end(), compile.toolchain.begin(), compile.toolchain.end());
+  const char* language = compile.language == gcc::Language::cxx ? "c++" : "c";
+  trial.arguments.insert(trial.arguments.end(), {"-x", language, "-S", "/dev/null", "-o", "-"});
+  add(trial);
+  const auto finished = run(trial);
+  return finished && finished->wait_status == 0 && !mentions_our_means(finished->err);
+}
+
+}  // namespace
+
+std::string compiler_identity(const Command& user_command, const gcc::Compile& compile) {
+  const std::string& program = user_command.program;
+  return wire::encode(program, stamp_of(program).value_or(Stamp{}), plugin_path(),
+                      stamp_of(plugin_path()).value_or(Stamp{}), compile.language,
+                      compile.toolchain, environment_value("GCC_EXEC_PREFIX"),
+                      environment_value("COMPILER_PATH"));
+}
+
+protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile) {
+  protocol::CompilerSupport support{.probed = true};
+  support.plugin = file_exists(plugin_path()) && accepts(user_command, compile, add_plugin);
+  support.cheap_flags = !support.plugin && accepts(user_command, compile, add_cheap_flags);
+  support.preload = accepts(user_command, compile, add_preload);
+  return support;
+}
+
+// Ours come first, so that an option of the user's that lacks its value cannot swallow one.
+void add_plugin(Command& command) {
+  command.arguments.insert(command.arguments.begin() + 1, "-fplugin=" + plugin_path());
+}
+
+void add_cheap_flags(Command& command) {
+  command.arguments.insert(command.arguments.begin() + 1, gcc::kCheapFlags.begin(),
+                           gcc::kCheapFlags.end());
+}
+
+// What the user preloads stays in front, and so wins.
+void add_preload(Command& command) {
+  command.environment.push_back("LD_PRELOAD=" + environment_value("LD_PRELOAD") + ":" +
+                                support_folder() + "/" + gcc::kHugePagesFile + ":" + kAllocator);
+}
+
+bool mentions_our_means(std::string_view messages) {
+  return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
+         contains(messages, kAllocator) || contains(messages, "mimalloc: ") ||
+         contains(messages, gcc::kCheapFlags[0]) || contains(messages, gcc::kCheapFlags[1]);
+}
+
+}  // namespace mlwrap

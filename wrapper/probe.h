@@ -1,0 +1,23 @@
+// Finds out what a compiler accepts, by trying it on an empty source.
+#pragma once
+
+#include "base/process.h"
+#include "daemon/protocol.h"
+#include "integrations/gcc/command_line.h"
+
+namespace mlwrap {
+
+// Changes whenever the answer of `probe` might.
+std::string compiler_identity(const Command& user_command, const gcc::Compile& compile);
+
+protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile);
+
+// Each adds one of mlwrap's means to a command.
+void add_plugin(Command& command);
+void add_preload(Command& command);
+void add_cheap_flags(Command& command);
+
+// Whether the compiler's messages speak of one of those means.
+bool mentions_our_means(std::string_view messages);
+
+}  // namespace mlwrap
