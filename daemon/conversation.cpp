@@ -96,6 +96,7 @@ UnitPlan Conversation::plan(UnitFacts facts) {
 protocol::Done Conversation::finish(protocol::Finish report) {
   record_.unix_time = std::time(nullptr);
   record_.ending = report.ending;
+  record_.discarded_messages = std::move(report.discarded_messages);
   record_.wall_us = report.wall_us;
   record_.outcome = std::move(report.outcome);
   record_.outcome.functions.resize(record_.decisions.size());  // The compiler may have crashed.

@@ -83,11 +83,12 @@ struct Finish {
   Ending ending = Ending::compiled;
   // The compiler printed something after it had been given the plan.
   bool late_message = false;
+  std::string discarded_messages;
   uint64_t wall_us = 0;
   UnitOutcome outcome;
 
   static auto fields(auto& self) {
-    return std::tie(self.ending, self.late_message, self.wall_us, self.outcome);
+    return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us, self.outcome);
   }
 };
 

@@ -22,6 +22,8 @@ struct CompileRecord {
   // Empty with no profile.
   std::string profile_id;
   Ending ending = Ending::compiled;
+  // For a retry, the start of what the discarded compile printed.
+  std::string discarded_messages;
   uint64_t wall_us = 0;
   // These three list the same functions in the same order.
   UnitFacts facts;
@@ -41,7 +43,7 @@ struct CompileRecord {
 
   static auto fields(auto& self) {
     return std::tie(self.unix_time, self.source, self.output, self.policy, self.origin,
-                    self.profile_id, self.ending, self.wall_us, self.facts, self.decisions,
+                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.facts, self.decisions,
                     self.outcome);
   }
 };

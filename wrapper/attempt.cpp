@@ -63,9 +63,12 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
 
 bool Attempt::tuned() const { return outcome ? outcome->refused_a_pass() : plan_skips_passes; }
 
+std::string Attempt::late_text() const { return finished.err.substr(printed_before_plan.value_or(0)); }
+
 bool Attempt::late_message() const {
   if (!printed_before_plan) return false;
-  const auto lines = split(std::string_view(finished.err).substr(*printed_before_plan), '\n');
+  const std::string text = late_text();
+  const auto lines = split(text, '\n');
   return !std::ranges::all_of(
       lines, [](std::string_view line) { return line.empty() || contains(line, kClosingNote); });
 }

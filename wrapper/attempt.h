@@ -28,6 +28,8 @@ struct Attempt {
   uint64_t wall_us = 0;
 
   [[nodiscard]] bool tuned() const;
+  // What was printed after the plan was given; with no plan, everything.
+  [[nodiscard]] std::string late_text() const;
   // Whether a message came from a stage that skipped passes could have influenced.
   [[nodiscard]] bool late_message() const;
 };

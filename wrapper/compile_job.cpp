@@ -8,6 +8,8 @@
 namespace mlwrap {
 namespace {
 
+constexpr size_t kMostDiscardedBytes = 2000;
+
 // Under `ulimit -v`, a compile that just fits must not be pushed over.
 bool memory_is_capped() {
   return std::ranges::any_of(std::array{RLIMIT_AS, RLIMIT_DATA}, [](auto resource) {
@@ -59,7 +61,8 @@ void CompileJob::record(const Attempt& attempt, bool retried) {
   const auto done = daemon_.ask<protocol::Done>(
       protocol::Finish{.ending = ending,
                        .late_message = attempt.late_message(),
-                       .wall_us = attempt.wall_us,
+.discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
+ .wall_us = attempt.wall_us,
                        .outcome = attempt.outcome.value_or(UnitOutcome{})});
   counters_.add(Counter::misses);
   counters_.add(Counter::compile_us, attempt.wall_us);

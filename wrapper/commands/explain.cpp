@@ -71,6 +71,7 @@ Json to_json(const CompileRecord& record) {
           {"policy", kPolicies[index_of(record.policy)].name},
           {"origin", record.origin},
           {"ending", kEndings[index_of(record.ending)].name},
+          {"discarded_messages", record.discarded_messages},
           {"wall_us", record.wall_us},
           {"front_end_us", record.outcome.front_end_us},
           {"early_passes_us", record.outcome.early_passes_us},
@@ -82,6 +83,9 @@ void print_table(const CompileRecord& record) {
   fmt::print("{} -> {}\n{:%F %T}, policy {}: {}\n", record.source, record.output,
              fmt::localtime(static_cast<time_t>(record.unix_time)),
              kPolicies[index_of(record.policy)].name, kEndings[index_of(record.ending)].help);
+  if (!record.discarded_messages.empty()) {
+    fmt::print("The discarded compile printed:\n{}\n", record.discarded_messages);
+  }
   if (record.decisions.empty()) return;
   fmt::print("{}\n{:.1f} ms, of which front end {:.1f}, early passes and inlining {:.1f}\n\n",
              record.origin, ms(record.wall_us), ms(record.outcome.front_end_us),

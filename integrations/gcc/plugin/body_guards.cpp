@@ -77,7 +77,6 @@ GuardSet declaration_guards() {
 }  // namespace
 
 GuardSet body_guards() {
-  const bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   calculate_dominance_info(CDI_DOMINATORS);
   Locals locals;
   GuardSet guards = declaration_guards();
@@ -94,7 +93,6 @@ GuardSet body_guards() {
   if (selects) guards |= bit(calls ? Guard::select : Guard::straight_select);
   if (locals.any_private() && has_tail_call()) guards |= bit(Guard::tail_call);
   if (has_constant_branch(locals)) guards |= bit(Guard::constant_branch);
-  if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
   return guards;
 }
 

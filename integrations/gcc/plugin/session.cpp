@@ -66,6 +66,10 @@ bool Session::allows(const opt_pass* pass) {
   }
   if (row != current.running) charge_running_pass(current);
   current.running = row;
+  // Some passes, such as tailr, count on an earlier one having left the dominators behind.
+  if (current.outcome.refused_a_pass && pass->type == GIMPLE_PASS && gimple_in_ssa_p(cfun)) {
+    calculate_dominance_info(CDI_DOMINATORS);
+  }
   return true;
 }
 
