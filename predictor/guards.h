@@ -23,6 +23,7 @@ enum class Guard : uint8_t {
   helper_call,
   floating_point,
   tail_call,
+  tail_call_scope,
   recursion,
   select,
   straight_select,
@@ -51,6 +52,12 @@ inline constexpr Mode kWholeGimple = [] {
   return mode;
 }();
 
+inline constexpr Mode kOneRoundOnMemory = [] {
+  Mode mode;
+  for (const Property id : {Property::forwprop, Property::fre, Property::dse, Property::dce}) mode[id] = 1;
+  return mode;
+}();
+
 struct GuardRow {
   Guard id;
   std::string_view name;
@@ -71,8 +78,10 @@ inline constexpr std::array kGuards{
     MLWRAP_ROW(link_assertion, kWholeGimple, "may name a symbol that is meant never to be linked"),
     MLWRAP_ROW(helper_call, kWholeGimple, "may need a maths or runtime library only if unoptimised"),
     MLWRAP_ROW(floating_point, kFullMode, "its rounding depends on the optimiser"),
-    MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, and locals that are still in memory"),
-    MLWRAP_ROW(recursion, kWholeGimple, "calls itself, so its stack may have to stay flat"),
+    MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, with work on memory still after it"),
+    MLWRAP_ROW(tail_call_scope, keeping({Property::alias, Property::sra}, kOneRoundOnMemory),
+               "has a tail call, while a local that is in memory is in scope"),
+    MLWRAP_ROW(recursion, kWholeGimple, "ends in a recursive call, so its stack may have to stay flat"),
     MLWRAP_ROW(select, keeping({Property::phiopt, Property::ifcvt}),
                "has a select that can be made branch-free"),
     MLWRAP_ROW(straight_select, kFullMode, "has a select and calls nothing, like constant-time code"),

@@ -50,8 +50,10 @@ struct UnitPlan {
   std::vector<Mode> modes;
   // Written to `.comment` if any pass is refused.
   std::string origin;
+  // The daemon waives none. Tests do, to show what goes wrong without each.
+  GuardSet waived_guards = 0;
 
-  static auto fields(auto& self) { return std::tie(self.modes, self.origin); }
+  static auto fields(auto& self) { return std::tie(self.modes, self.origin, self.waived_guards); }
 };
 
 struct FunctionOutcome {

@@ -29,7 +29,9 @@ add_compiler_module(mlwrap_plugin mlwrap_gcc
   plugin/option_guards.cpp
   plugin/plugin.cpp
   plugin/session.cpp
-  plugin/statement_guards.cpp)
+  plugin/statement_guards.cpp
+  plugin/symbols.cpp
+  plugin/tail_calls.cpp)
 target_include_directories(mlwrap_plugin SYSTEM PRIVATE ${plugin_folder}/include)
 target_compile_definitions(mlwrap_plugin PRIVATE MLWRAP_VERSION="${PROJECT_VERSION}")
 set_target_properties(mlwrap_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)

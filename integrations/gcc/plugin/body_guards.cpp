@@ -3,47 +3,10 @@
 
 #include "integrations/gcc/plugin/constant_branches.h"
 #include "integrations/gcc/plugin/statement_guards.h"
+#include "integrations/gcc/plugin/tail_calls.h"
 
 namespace mlwrap::plugin {
 namespace {
-
-// A call that the compiler cannot replace by a few instructions.
-bool is_real_call(gimple* statement) {
-  return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
-         !gimple_call_builtin_p(statement, BUILT_IN_NORMAL);
-}
-
-// Looks back from the exit for a call after which nothing is left that must be done.
-bool has_tail_call() {
-  const bool returns_nothing = VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl)));
-  auto_bitmap seen;
-  auto_vec<basic_block> pending;
-  pending.safe_push(EXIT_BLOCK_PTR_FOR_FN(cfun));
-  while (!pending.is_empty()) {
-    basic_block block = pending.pop();
-    gimple* last_effect = nullptr;
-    for_each_statement(block, [&](gimple* statement) {
-      if (is_real_call(statement) || (is_gimple_assign(statement) && gimple_store_p(statement) &&
-                                      local_behind(gimple_assign_lhs(statement)) == NULL_TREE &&
-                                      TREE_CODE(get_base_address(gimple_assign_lhs(statement))) != MEM_REF)) {
-        last_effect = statement;
-      }
-    });
-    if (last_effect != nullptr) {
-      if (is_real_call(last_effect) &&
-          (returns_nothing || gimple_call_lhs(last_effect) != NULL_TREE)) {
-        return true;
-      }
-      continue;
-    }
-    edge way_in = nullptr;
-    edge_iterator at;
-    FOR_EACH_EDGE(way_in, at, block->preds) {
-      if (bitmap_set_bit(seen, way_in->src->index)) pending.safe_push(way_in->src);
-    }
-  }
-  return false;
-}
 
 // Where an arm of a branch leads, once past a block that only computes and stores.
 basic_block join_of(edge arm) {
@@ -91,8 +54,8 @@ GuardSet body_guards() {
     });
   }
   if (selects) guards |= bit(calls ? Guard::select : Guard::straight_select);
-  if (locals.any_private() && has_tail_call()) guards |= bit(Guard::tail_call);
-  if (has_constant_branch(locals)) guards |= bit(Guard::constant_branch);
+  guards |= tail_call_guards(locals);
+  if (leans_on_constant_branch(locals)) guards |= bit(Guard::constant_branch);
   return guards;
 }
 

@@ -8,6 +8,8 @@
 // reported, since it is sure to go both ways.
 #include "integrations/gcc/plugin/constant_branches.h"
 
+#include "integrations/gcc/plugin/symbols.h"
+
 namespace mlwrap::plugin {
 namespace {
 
@@ -23,14 +25,16 @@ class Dependence {
     order_.truncate(pre_and_rev_post_order_compute(nullptr, order_.address(), false));
   }
 
-  bool any_constant_branch() {
+  // Sets the index of each block that ends in one.
+  void find_constant_branches(bitmap found) {
     for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
       changed_ = false;
-      bool found = false;
-      for (const int index : order_) found |= visit(BASIC_BLOCK_FOR_FN(cfun, index));
-      if (!found || !changed_) return found;
+      bitmap_clear(found);
+      for (const int index : order_) {
+        if (visit(BASIC_BLOCK_FOR_FN(cfun, index))) bitmap_set_bit(found, index);
+      }
+      if (bitmap_empty_p(found) || !changed_) return;
     }
-    return true;
   }
 
  private:
@@ -128,7 +132,7 @@ class Dependence {
     tree base = get_base_address(reference);
     if (base == NULL_TREE || !DECL_P(base) || TREE_CODE(base) == CONST_DECL) return false;
     if (VAR_P(base) && is_global_var(base)) return ctor_for_folding(base) == error_mark_node;
-    return !VAR_P(base) || !locals_.is_private(base);
+    return !VAR_P(base) || !locals_.may_vanish(base);
   }
 
   // The exit test of a loop on its own counter, as in `i < 4` or `++i != 4`.
@@ -180,6 +184,10 @@ class Dependence {
 
 }  // namespace
 
-bool has_constant_branch(Locals& locals) { return Dependence(locals).any_constant_branch(); }
+bool leans_on_constant_branch(Locals& locals) {
+  auto_bitmap branches;
+  Dependence(locals).find_constant_branches(branches);
+  return !bitmap_empty_p(branches) && missing_symbol_depends_on(branches);
+}
 
 }  // namespace mlwrap::plugin

@@ -4,8 +4,8 @@
 
 namespace mlwrap::plugin {
 
-// Whether the function has a branch that constants alone decide. The plain compiler may delete
-// its dead arm, and the program may count on that: the arm can name a symbol that does not exist.
-bool has_constant_branch(Locals& locals);
+// Whether the function has a branch that constants alone decide, and whose dead arm could name a
+// symbol that does not exist. The program may count on the compiler's deleting that arm.
+bool leans_on_constant_branch(Locals& locals);
 
 }  // namespace mlwrap::plugin

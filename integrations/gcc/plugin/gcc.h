@@ -27,6 +27,7 @@
 #include <target.h>
 #include <toplev.h>
 #include <tree-cfg.h>
+#include <varasm.h>
 // clang-format on
 
 namespace mlwrap::plugin {
@@ -51,6 +52,12 @@ void for_each_phi(basic_block block, Visit visit) {
   for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
     if (!virtual_operand_p(gimple_phi_result(at.phi()))) visit(at.phi());
   }
+}
+
+// A call that the compiler cannot replace by a few instructions.
+inline bool is_real_call(gimple* statement) {
+  return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
+         !gimple_call_builtin_p(statement, BUILT_IN_NORMAL);
 }
 
 inline bool has_attribute(tree declaration, const char* name) {

@@ -7,12 +7,6 @@ tree local_behind(tree reference) {
   return base != NULL_TREE && auto_var_p(base) ? base : NULL_TREE;
 }
 
-bool is_unknown_function(tree function) {
-  const cgraph_node* node = cgraph_node::get(function);
-  return !fndecl_built_in_p(function) && DECL_EXTERNAL(function) &&
-         (node == nullptr || !node->definition);
-}
-
 Locals::Locals() {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
@@ -35,16 +29,14 @@ bool Locals::note_use(gimple* /*statement*/, tree base, tree /*reference*/, void
 }
 
 void Locals::note_escapes(gcall* call) {
-  tree callee = gimple_call_fndecl(call);
-  if (callee == NULL_TREE || !is_unknown_function(callee) ||
-      (gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) != 0) {
-    return;
-  }
+  if (!is_real_call(call)) return;
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     tree argument = gimple_call_arg(call, i);
-    if (TREE_CODE(argument) != ADDR_EXPR) continue;
-    tree variable = local_behind(TREE_OPERAND(argument, 0));
-    if (variable != NULL_TREE && used_.contains(variable)) escaped_.add(variable);
+    const int flags = gimple_call_arg_flags(call, i);
+    tree variable = TREE_CODE(argument) == ADDR_EXPR ? local_behind(TREE_OPERAND(argument, 0)) : NULL_TREE;
+    if (variable == NULL_TREE || (flags & EAF_UNUSED) != 0) continue;
+    if ((flags & EAF_NO_DIRECT_ESCAPE) == 0) escaped_.add(variable);
+    if ((flags & EAF_NO_DIRECT_CLOBBER) == 0) written_by_callee_.add(variable);
   }
 }
 

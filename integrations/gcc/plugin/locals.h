@@ -10,10 +10,12 @@ class Locals {
   // Looks at the function that is being compiled.
   Locals();
 
-  // Whether optimisation might yet turn the variable into registers, or prove that no callee sees
-  // it. One whose address is handed to an unknown function stays in memory in any mode.
+  // Whether analysis might prove that later callees cannot see the variable. One whose address is
+  // handed to a function that may keep it is visible in any mode.
   bool is_private(tree variable) { return used_.contains(variable) && !escaped_.contains(variable); }
-  [[nodiscard]] bool any_private() const { return used_.elements() > escaped_.elements(); }
+  // Whether optimisation might follow all that is stored in it, and turn it into registers.
+  bool may_vanish(tree variable) { return is_private(variable) && !written_by_callee_.contains(variable); }
+  hash_set<tree>& all() { return used_; }
   [[nodiscard]] HOST_WIDE_INT bytes() const { return bytes_; }
 
  private:
@@ -22,13 +24,11 @@ class Locals {
 
   hash_set<tree> used_;
   hash_set<tree> escaped_;
+  hash_set<tree> written_by_callee_;
   HOST_WIDE_INT bytes_ = 0;
 };
 
 // The local variable or parameter that the reference lies in, or null.
 tree local_behind(tree reference);
-
-// A function whose body the compiler cannot see and whose meaning it does not know.
-bool is_unknown_function(tree function);
 
 }  // namespace mlwrap::plugin

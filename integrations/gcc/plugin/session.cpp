@@ -50,9 +50,9 @@ bool Session::allows(const opt_pass* pass) {
   if (row != nullptr && !current.guards_checked && current.mode != kFullMode) {
     current.guards_checked = true;
     charge_running_pass(current);
-    current.outcome.guards = option_guards();
+    current.outcome.guards = option_guards() & ~plan_.waived_guards;
     if (with_guards(current.mode, current.outcome.guards) != kFullMode) {
-      current.outcome.guards |= body_guards();
+      current.outcome.guards |= body_guards() & ~plan_.waived_guards;
     }
     current.mode = with_guards(current.mode, current.outcome.guards);
   }

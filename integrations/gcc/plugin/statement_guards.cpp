@@ -1,5 +1,7 @@
 #include "integrations/gcc/plugin/statement_guards.h"
 
+#include "integrations/gcc/plugin/symbols.h"
+
 namespace mlwrap::plugin {
 namespace {
 
@@ -74,7 +76,7 @@ bool declared_in_main_file(tree declaration) {
 // `if (impossible) link_error();` is an old way to assert. Its callee is declared on the spot,
 // or takes nothing and is hidden in a header's macro or inline function.
 bool looks_like_link_assertion(gcall* call, tree callee) {
-  if (!is_unknown_function(callee) || DECL_IN_SYSTEM_HEADER(callee) || DECL_ARTIFICIAL(callee)) {
+  if (!is_unknown_function(callee) || !may_be_missing(callee) || DECL_IN_SYSTEM_HEADER(callee) || DECL_ARTIFICIAL(callee)) {
     return false;
   }
   const location_t place = gimple_location(call);
@@ -123,7 +125,6 @@ GuardSet call_guards(gcall* call) {
   if (fndecl_built_in_p(callee, BUILT_IN_NORMAL)) {
     return builtin_guards(call, DECL_FUNCTION_CODE(callee));
   }
-  if (callee == current_function_decl) return bit(Guard::recursion);
   return looks_like_link_assertion(call, callee) ? bit(Guard::link_assertion) : 0;
 }
 
@@ -142,8 +143,7 @@ GuardSet assignment_guards(gimple* assignment, Locals& locals) {
       // A table of operations in a local, of which only some are ever read.
       tree symbol = get_base_address(TREE_OPERAND(source, 0));
       tree holder = local_behind(target);
-      return VAR_OR_FUNCTION_DECL_P(symbol) && DECL_EXTERNAL(symbol) && holder != NULL_TREE &&
-                     locals.is_private(holder)
+      return holder != NULL_TREE && locals.may_vanish(holder) && may_be_missing(symbol)
                  ? bit(Guard::link_assertion)
                  : 0;
     }

@@ -1,0 +1,212 @@
+// Each case is a program that leans on the optimiser. Its check passes with plain gcc and with
+// mlwrap, and fails once the guard is waived.
+#include "predictor/guards.h"
+
+#include "base/files.h"
+#include "tests/support/sandbox.h"
+
+namespace mlwrap {
+namespace {
+
+struct Case {
+  const char* name;
+  Guard guard;
+  const char* source;
+  // $CC is the compiler under test, with -O2.
+  const char* check;
+  // Others that would save the program too.
+  GuardSet overlapping = 0;
+};
+
+// What `stored` returns is known only to the passes after inlining.
+constexpr const char* kHeader = R"(
+static inline int stored(int* place, int value) { *place = value; return 0; }
+static inline int loaded(int* place) { return *place; }
+#define LATE(place, value) (stored(place, value), loaded(place))
+void missing(int);
+int even(int), odd(int);
+extern int missing_variable;
+)";
+
+constexpr const char* kNothingUndefined = "$CC -c a.c; test $(nm -u a.o | wc -l) = 0";
+constexpr const char* kSameCode =
+    "$CC -S a.c; gcc -O2 -fno-early-inlining -S a.c -o plain.s; diff -I ident a.s plain.s";
+constexpr const char* kRunsInASmallStack = "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; ./a.out";
+
+constexpr std::array kCases{
+    Case{"HardeningKeepsItsTrap", Guard::instrumented, R"(
+      void use(int*) __attribute__((nonnull));
+      void f(int* p) { use((int*)(long)LATE(p, 0)); })",
+         "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
+    Case{"CompilersOwnProfile", Guard::feedback, kUnit,
+         "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s plain.s"},
+    Case{"SmallCodeStaysSmall", Guard::size, kUnit,
+         "$CC -Os -c a.c; ours=$(size a.o); gcc -Os -c a.c; test \"$ours\" = \"$(size a.o)\""},
+    Case{"RedBuildStaysRed", Guard::fatal_warnings, R"(
+      int table[4];
+      int f(int* p) { return table[LATE(p, 9)]; })",
+         "$CC -Wall -Werror -c a.c && exit 1; true"},
+    Case{"RedByPragmaStaysRed", Guard::fatal_warnings, R"(
+      #pragma GCC diagnostic error "-Warray-bounds"
+      int table[4];
+      int f(int* p) { return table[LATE(p, 9)]; })",
+         "$CC -c a.c && exit 1; true"},
+    Case{"FrameStaysUnderItsLimit", Guard::fatal_frame_limit, R"(
+      int f(int x) { int room[500]; return LATE(room + 7, x); })",
+         "$CC -Werror=frame-larger-than=1000 -c a.c"},
+    Case{"BuildBugOn", Guard::error_call, R"(
+      void bug(void) __attribute__((error("BUILD_BUG_ON")));
+      void f(int* p) { if (LATE(p, 1) != 1) bug(); })",
+         "$CC -c a.c"},
+    Case{"FortifyStillRefusesOpenWithoutMode", Guard::error_call, R"(
+      #include <fcntl.h>
+      int f(const char* name, int* p) { return open(name, LATE(p, FLAGS)); })",
+         "F='-D_FORTIFY_SOURCE=2 -c a.c -DFLAGS'; $CC $F=O_RDONLY -o b.o; $CC $F=O_CREAT && exit 1; true", bit(Guard::constant_test)},
+    Case{"ConstantIsSeenAsConstant", Guard::constant_test, R"(
+      static inline int known(int x) { return __builtin_constant_p(x); }
+      int place;
+      int main(void) { return !known(LATE(&place, 5)); })",
+         "$CC -c a.c; gcc a.o; ./a.out"},
+    Case{"SumOverAConstTable", Guard::constant_branch, R"(
+      static const int table[] = {1, 2, 3, 4};
+      void f(void) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) missing(sum); })",
+         kNothingUndefined},
+    Case{"VariableReadForADeadArm", Guard::constant_branch, R"(
+      static const int table[] = {1, 2, 3, 4};
+      int f(void) {
+        int sum = 0, other = missing_variable;
+        for (int i = 0; i < 4; i++) sum += table[i];
+        return sum == 10 ? 1 : 1000 / other;
+      })",
+         kNothingUndefined, bit(Guard::straight_select)},
+    Case{"TableNamedByADeadArm", Guard::constant_branch, R"(
+      static const int table[] = {1, 2, 3, 4};
+      static void (*const calls[])(int) = {missing, 0};
+      void f(int n) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) calls[n](n); })",
+         kNothingUndefined},
+    Case{"LinkError", Guard::link_assertion, R"(
+      void link_error(void);
+      void f(int* p) { if (LATE(p, 1) != 1) link_error(); })",
+         kNothingUndefined},
+    Case{"SquareNeedsNoMathsLibrary", Guard::helper_call, R"(
+      #include <math.h>
+      double f(double x, int* p) { return pow(x, LATE(p, 2)); })",
+         kNothingUndefined},
+    Case{"WideDivisionNeedsNoHelper", Guard::helper_call, R"(
+      unsigned __int128 f(unsigned __int128 x, int* p) { return x / LATE(p, 8); })",
+         kNothingUndefined},
+    Case{"HoistedProductIsNotFused", Guard::floating_point, R"(
+      void f(double* c, double a, double b, int n) { for (int i = 0; i < n; i++) c[i] = a * b - c[i]; })",
+         "$CC -mfma -S a.c; gcc -O2 -mfma -S a.c -o plain.s; diff -I ident a.s plain.s"},
+    Case{"MutualRecursionWithALocalArray", Guard::tail_call_scope, R"(
+      #ifdef OTHER
+      int odd(int n) { return n == 0 ? 0 : even(n - 1); }
+      int main(void) { return !even(10000000); }
+      #else
+      int even(int n) { int steps[2] = {1, 1}; return n == 0 ? 1 : odd(n - loaded(steps + (n & 1))); }
+      #endif)",
+         kRunsInASmallStack},
+    Case{"MutualRecursionWithTheResultInMemory", Guard::tail_call, R"(
+      #ifdef OTHER
+      int odd(int n) { return n == 0 ? 0 : even(n - 1); }
+      int main(void) { return !even(10000000); }
+      #else
+      int even(int n) { int result[2]; return n == 0 ? 1 : LATE(result + 1, odd(n - 1)); }
+      #endif)",
+         kRunsInASmallStack},
+    Case{"SelfRecursion", Guard::recursion, R"(
+      long down(long, int*);
+      #ifdef OTHER
+      int main(void) { int place; return down(10000000, &place) != 0; }
+      #else
+      long down(long n, int* p) {
+        if (n == 0) return 0;
+        int zero = LATE(p, 0);
+        return down(n - 1, p) | zero;
+      }
+      #endif)",
+         kRunsInASmallStack},
+    Case{"SelectBesideACall", Guard::select, R"(
+      int f(int secret, int a, int b) { missing(secret ? a : b); return 0; })",
+         "$CC -S a.c; grep -q cmov a.s"},
+    Case{"ConstantTimeSelect", Guard::straight_select, R"(
+      int f(int secret, int a, int b) { return secret ? a : b; })",
+         "$CC -S a.c; grep -q cmov a.s"},
+    Case{"AssemblyInADeadArm", Guard::assembly, R"(
+      void f(int* p) { if (LATE(p, 1) != 1) asm volatile("call nowhere"); })",
+         kNothingUndefined, bit(Guard::straight_select)},
+    Case{"PatchedCallKeepsItsForm", Guard::assembly_memory, R"(
+      struct { void* other[3]; void (*op)(void); } ops;
+      void f(int n, int* p) {
+        while (n--) asm volatile("call *%[op]" : : [op] "m"(ops.other[LATE(p, 2)]) : "memory");
+      })",
+         R"($CC -fno-pie -S a.c; grep -q 'call \*ops+16' a.s)"},
+    Case{"ImmediateOperand", Guard::assembly_memory, R"(
+      void f(int* p) { asm volatile(".long %c0" : : "i"(LATE(p, 2))); })",
+         "$CC -c a.c"},
+    Case{"IntrinsicGetsItsConstant", Guard::intrinsic, R"(
+      #include <emmintrin.h>
+      __m128i f(__m128i v, int* p) { return _mm_slli_si128(v, LATE(p, 2)); })",
+         "$CC -c a.c"},
+    Case{"SetjmpKeepsItsRegisters", Guard::unusual_frame, R"(
+      #include <setjmp.h>
+      jmp_buf back;
+      int f(int n) { int i = 0; if (setjmp(back)) return i; for (; i < n; i++) missing(i * 3); return n; })",
+         kSameCode},
+    Case{"UnrollPragma", Guard::loop_pragma, R"(
+      void f(void) {
+        #pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) missing(i);
+      })",
+         "$CC -S a.c; test $(grep -c missing a.s) = 4"},
+    Case{"SectionNamesNoDiscardedCode", Guard::section, R"(
+      __attribute__((section(".exit.text"), noipa)) void on_exit_only(int n) { }
+      __attribute__((section(".init.text"))) void f(int* p) { if (LATE(p, 1) != 1) on_exit_only(1); })",
+         "$CC -S a.c; test $(grep -cE '(call|jmp).on_exit_only' a.s) = 0"},
+};
+
+class GuardTest : public Sandbox, public testing::WithParamInterface<Case> {};
+
+TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
+  const std::string guard(kGuards[index_of(GetParam().guard)].name);
+  write("late.h", kHeader);
+  write("a.c", std::string("#include \"late.h\"\n") + GetParam().source);
+  const auto with = [](const std::string& launcher) {
+    return "CC='" + launcher + " gcc -O2 -fno-early-inlining'; " + GetParam().check;
+  };
+  set("MLWRAP_POLICY", "fast");
+  ok(with(""));
+  EXPECT_NE(sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping))).status(), 0);
+  ok("rm -f a.o; " + with("mlwrap"));
+  const Json record = explain("a.c");
+  if (record["ending"] == "compiled") {
+    EXPECT_THAT(record["functions"].dump(), HasSubstr('"' + guard + '"'));
+  } else {
+    EXPECT_EQ(count("tuned_failure"), 1) << "a red build is the only excuse for a retry";
+    EXPECT_FALSE(file_exists(path("a.o")));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, GuardTest, testing::ValuesIn(kCases), kByName);
+
+TEST(Guards, EachHasACase) {
+  for (const GuardRow& row : kGuards) {
+    EXPECT_NE(std::ranges::find(kCases, row.id, &Case::guard), kCases.end()) << row.name;
+  }
+}
+
+using UnguardedTest = Sandbox;
+
+TEST_F(UnguardedTest, OrdinaryCodeGetsNoGuard) {
+  write("calls.h", "int log_it(int); void keep(int*);");
+  write("a.c", R"(#include "calls.h"
+    int counted_loop(void) { for (int i = 0; i < 40; i++) log_it(i); return 0; }
+    int escaped_local(void) { int x; keep(&x); return log_it(x); }
+    int tree_walk(int* p, int n) { if (n) { tree_walk(p, n / 2); log_it(n); } return 0; })");
+  ok("MLWRAP_POLICY=fast mlwrap gcc -O2 -c a.c");
+  EXPECT_EQ(count("functions_tuned"), 3);
+  EXPECT_EQ(count("functions_guarded"), 0) << explain("a.c");
+}
+
+}  // namespace
+}  // namespace mlwrap
