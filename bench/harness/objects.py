@@ -7,6 +7,9 @@ from .shell import capture
 from .site import Site
 from .variants import BASELINE, Variant
 
+# GCC may call these at any level, and requires them even of a freestanding environment.
+_ALWAYS_PRESENT = frozenset({"memcpy", "memmove", "memset", "memcmp"})
+
 
 def object_digests(site: Site, variant: Variant) -> dict[str, str]:
     """Maps each object that can be expected to repeat to a hash of its bytes."""
@@ -43,4 +46,5 @@ def _objects(tree: Path) -> list[str]:
 def _undefined(tree: Path) -> set[str]:
     listing = capture(["nm", "--undefined-only", "--print-file-name", "--portability",
                        *_objects(tree)], cwd=tree)
-    return {" ".join(line.split()[:2]) for line in listing.decode().splitlines()}
+    entries = (line.split()[:2] for line in listing.decode().splitlines())
+    return {f"{name} {symbol}" for name, symbol in entries if symbol not in _ALWAYS_PRESENT}

@@ -31,7 +31,8 @@ add_compiler_module(mlwrap_plugin mlwrap_gcc
   plugin/session.cpp
   plugin/statement_guards.cpp
   plugin/symbols.cpp
-  plugin/tail_calls.cpp)
+  plugin/tail_calls.cpp
+  plugin/value_sets.cpp)
 target_include_directories(mlwrap_plugin SYSTEM PRIVATE ${plugin_folder}/include)
 target_compile_definitions(mlwrap_plugin PRIVATE MLWRAP_VERSION="${PROJECT_VERSION}")
 set_target_properties(mlwrap_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)

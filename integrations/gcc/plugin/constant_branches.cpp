@@ -9,6 +9,7 @@
 #include "integrations/gcc/plugin/constant_branches.h"
 
 #include "integrations/gcc/plugin/symbols.h"
+#include "integrations/gcc/plugin/value_sets.h"
 
 namespace mlwrap::plugin {
 namespace {
@@ -54,7 +55,7 @@ class Dependence {
     gimple* last = last_stmt(block);
     if (!is_branch(last)) return false;
     auto* test = dyn_cast<gcond*>(last);
-    if (operand_varies(last)) return test != nullptr && always_agrees(test);
+    if (operand_varies(last)) return has_unreachable_arm(last);
     return test == nullptr || !counts_a_loop(test);
   }
 
@@ -156,24 +157,6 @@ class Dependence {
     basic_block block = gimple_bb(test);
     return EDGE_COUNT(EDGE_SUCC(block, 0)->dest->succs) == 0 ||
            EDGE_COUNT(EDGE_SUCC(block, 1)->dest->succs) == 0;
-  }
-
-  // As in `size = wide ? 8 : 4; if (size > 8)`: the value varies, but the answer does not.
-  static bool always_agrees(gcond* test) {
-    tree value = gimple_cond_lhs(test);
-    if (TREE_CODE(value) != SSA_NAME || TREE_CODE(gimple_cond_rhs(test)) != INTEGER_CST) return false;
-    auto* phi = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value));
-    if (phi == nullptr) return false;
-    int agreeing = 0;
-    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
-      tree choice = gimple_phi_arg_def(phi, i);
-      if (TREE_CODE(choice) != INTEGER_CST) return false;
-      agreeing += integer_onep(fold_binary(gimple_cond_code(test), boolean_type_node, choice,
-                                           gimple_cond_rhs(test)))
-                      ? 1
-                      : -1;
-    }
-    return static_cast<unsigned>(abs(agreeing)) == gimple_phi_num_args(phi);
   }
 
   Locals& locals_;

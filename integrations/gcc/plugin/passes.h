@@ -18,6 +18,7 @@ struct PassRow {
 // - loop2's gate frees the loop tree, which IRA relies on; split3 makes instructions that `final`
 //   cannot do without; switchlower1, veclower21 and cplxlower1 lower for later passes.
 // - ccp2, objsz1 and fab1 resolve fortify checks and builtins; dce7 removes what they orphan.
+// - local-pure-const2 finds functions that never return, and so removes what follows their calls.
 // - tailr2 and tailc keep stacks flat.
 // Others must share a property: bbro repairs what bbpart leaves, and vect what ifcvt leaves.
 inline constexpr std::array kPasses{
@@ -99,7 +100,6 @@ inline constexpr std::array kPasses{
     PassRow{"tree-widening_mul", Property::idioms, 1},
     PassRow{"tree-store-merging", Property::idioms, 1},
     PassRow{"tree-uninit1", Property::latewarn, 1},
-    PassRow{"tree-local-pure-const2", Property::summary, 1},
     PassRow{"tree-modref2", Property::summary, 1},
     PassRow{"tree-uncprop1", Property::scals, 1},
     PassRow{"tree-waccess3", Property::latewarn, 1},

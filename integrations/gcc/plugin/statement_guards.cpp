@@ -107,6 +107,19 @@ GuardSet builtin_guards(gcall* call, built_in_function builtin) {
         if (TREE_CODE(gimple_call_arg(call, i)) != INTEGER_CST) return bit(Guard::intrinsic);
       }
       return 0;
+    case BUILT_IN_MALLOC:
+    case BUILT_IN_MEMCMP:
+    case BUILT_IN_SNPRINTF:
+    case BUILT_IN_SPRINTF:
+    case BUILT_IN_STPCPY:
+    case BUILT_IN_STRCAT:
+    case BUILT_IN_STRCHR:
+    case BUILT_IN_STRCMP:
+    case BUILT_IN_STRCPY:
+    case BUILT_IN_STRLEN:
+    case BUILT_IN_STRNCMP:
+    case BUILT_IN_STRNLEN:
+      return is_named_already(gimple_call_fndecl(call)) ? 0 : bit(Guard::string_call);
     default:
       break;
   }

@@ -16,14 +16,8 @@ bool is_always_present(tree function) {
          code == BUILT_IN_MEMCMP || code == BUILT_IN_TRAP || is_simple_builtin(function);
 }
 
-// With a section for each function, the linker may yet drop the earlier use.
-bool named_by_earlier_function(tree declaration) {
-  return flag_function_sections == 0 && DECL_ASSEMBLER_NAME_SET_P(declaration) &&
-         TREE_SYMBOL_REFERENCED(DECL_ASSEMBLER_NAME_RAW(declaration));
-}
-
 bool may_be_missing(tree declaration, int depth) {
-  if (!VAR_OR_FUNCTION_DECL_P(declaration) || named_by_earlier_function(declaration)) return false;
+  if (!VAR_OR_FUNCTION_DECL_P(declaration) || is_named_already(declaration)) return false;
   if (DECL_EXTERNAL(declaration)) return VAR_P(declaration) || !is_always_present(declaration);
   // By now every function of the unit is sure to be emitted, but a table only if it is named.
   varpool_node* table =
@@ -68,6 +62,12 @@ bool is_unknown_function(tree function) {
   const cgraph_node* node = cgraph_node::get(function);
   return !fndecl_built_in_p(function) && DECL_EXTERNAL(function) &&
          (node == nullptr || !node->definition);
+}
+
+// With a section for each function, the linker may yet drop the earlier use.
+bool is_named_already(tree declaration) {
+  return flag_function_sections == 0 && DECL_ASSEMBLER_NAME_SET_P(declaration) &&
+         TREE_SYMBOL_REFERENCED(DECL_ASSEMBLER_NAME_RAW(declaration));
 }
 
 bool may_be_missing(tree declaration) { return may_be_missing(declaration, 0); }

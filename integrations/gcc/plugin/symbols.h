@@ -8,6 +8,9 @@ namespace mlwrap::plugin {
 // A function whose body the compiler cannot see and whose meaning it does not know.
 bool is_unknown_function(tree function);
 
+// Whether a function that was compiled earlier refers to it.
+bool is_named_already(tree declaration);
+
 // Whether naming the declaration could leave an undefined symbol that the object lacks so far.
 bool may_be_missing(tree declaration);
 

@@ -84,6 +84,15 @@ constexpr std::array kCases{
       static void (*const calls[])(int) = {missing, 0};
       void f(int n) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) calls[n](n); })",
          kNothingUndefined},
+    Case{"StateMachineWithNoOtherState", Guard::constant_branch, R"(
+      int f(const char* text) {
+        for (int state = 1;; text++) {
+          if (state == 1) state = odd(*text) ? 2 : 1;
+          else if (state == 2) { if (even(*text)) return 0; state = 1; }
+          else missing(state);
+        }
+      })",
+         "$CC -c a.c; test $(nm -u a.o | grep -c missing) = 0"},
     Case{"LinkError", Guard::link_assertion, R"(
       void link_error(void);
       void f(int* p) { if (LATE(p, 1) != 1) link_error(); })",
@@ -94,6 +103,9 @@ constexpr std::array kCases{
          kNothingUndefined},
     Case{"WideDivisionNeedsNoHelper", Guard::helper_call, R"(
       unsigned __int128 f(unsigned __int128 x, int* p) { return x / LATE(p, 8); })",
+         kNothingUndefined},
+    Case{"ComparisonNeedsNoLibrary", Guard::string_call, R"(
+      int f(const char* a, const char* b) { return __builtin_memcmp(a, b, 8) == 0; })",
          kNothingUndefined},
     Case{"HoistedProductIsNotFused", Guard::floating_point, R"(
       void f(double* c, double a, double b, int n) { for (int i = 0; i < n; i++) c[i] = a * b - c[i]; })",
@@ -206,6 +218,16 @@ TEST_F(UnguardedTest, OrdinaryCodeGetsNoGuard) {
   ok("MLWRAP_POLICY=fast mlwrap gcc -O2 -c a.c");
   EXPECT_EQ(count("functions_tuned"), 3);
   EXPECT_EQ(count("functions_guarded"), 0) << explain("a.c");
+}
+
+TEST_F(UnguardedTest, CodeAfterACalleeThatTurnsOutNeverToReturnIsDropped) {
+  write("calls.h", "void missing(int); void stop(void) __attribute__((noreturn));");
+  write("a.c", R"(#include "calls.h"
+    __attribute__((noinline)) static void check(int unsupported) { if (unsupported) stop(); }
+    void f(int n) { check(1); missing(n); })");
+  set("MLWRAP_POLICY", "fast");
+  EXPECT_EQ(ok("mlwrap gcc -O2 -c a.c; nm -u a.o"), ok("gcc -O2 -c a.c; nm -u a.o"));
+  EXPECT_EQ(count("tuned"), 1);
 }
 
 }  // namespace
