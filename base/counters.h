@@ -63,7 +63,8 @@ struct CounterRow {
   std::string_view help;
 };
 
-#define MLWRAP_ROW(group, id, help) CounterRow{Counter::id, CounterGroup::group, #id, help}
+#define MLWRAP_ROW(group, id, help) \
+  CounterRow { Counter::id, CounterGroup::group, #id, help }
 inline constexpr std::array kCounters{
     MLWRAP_ROW(total, hits, "results restored"),
     MLWRAP_ROW(total, misses, "compiles run"),

@@ -21,7 +21,8 @@ Result<JsonFile> JsonFile::parse(std::string path, std::string text) {
     return true;
   };
   try {
-    file.root_ = Json::parse(file.text_, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+    file.root_ =
+        Json::parse(file.text_, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   } catch (const Json::parse_error& error) {
     const std::string message = error.what();
     return failure_at(file.path_, file.line_at(error.byte - 1),

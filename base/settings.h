@@ -57,7 +57,8 @@ inline constexpr std::array kSettings{
 static_assert(follows_its_enum(kSettings));
 
 // Checks a value as typed, and returns its usual spelling. A relative path is joined to `base`.
-Result<std::string> normalise(const SettingRow& row, std::string_view text, const std::string& base);
+Result<std::string> normalise(const SettingRow& row, std::string_view text,
+                              const std::string& base);
 
 class Settings {
  public:

@@ -33,7 +33,8 @@ Result<std::shared_ptr<const T>> AdviceCache::fetch(std::list<Entry<T>>& entries
     return known->value;
   }
   if (known != entries.end()) entries.erase(known);
-  auto value = read(path).map([](T parsed) { return std::make_shared<const T>(std::move(parsed)); });
+  auto value =
+      read(path).map([](T parsed) { return std::make_shared<const T>(std::move(parsed)); });
   if (settled) entries.push_front({path, std::move(stamps), value});
   if (entries.size() > kMostEntries) entries.pop_back();
   return value;

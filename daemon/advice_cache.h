@@ -22,7 +22,8 @@ class AdviceCache {
   };
 
   template <class T, class Read>
-  static Result<std::shared_ptr<const T>> fetch(std::list<Entry<T>>& entries, const std::string& path,
+  static Result<std::shared_ptr<const T>> fetch(std::list<Entry<T>>& entries,
+                                                const std::string& path,
                                                 const std::vector<std::string>& files, Read read);
 
   // Most recently used first.

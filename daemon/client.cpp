@@ -27,14 +27,16 @@ bool marked_frozen(const StateFolder& folder) {
 
 }  // namespace
 
-DaemonClient::DaemonClient(const StateFolder& folder, std::optional<uint32_t> idle_seconds)
-    : folder_(folder), greeting_(Frame::of(protocol::Hello::own()).bytes()) {
+DaemonClient::DaemonClient(const StateFolder& folder, std::optional<uint32_t> idle_seconds,
+                           const protocol::Hello& hello)
+    : folder_(folder), greeting_(Frame::of(hello).bytes()) {
   if (const auto trouble = reach(idle_seconds)) give_up(*trouble);
 }
 
 std::optional<Counter> DaemonClient::reach(std::optional<uint32_t> idle_seconds) {
   const auto deadline = std::chrono::steady_clock::now() + kHandoverWait;
-  for (auto pause = 500us; !connect(); pause = std::min<std::chrono::microseconds>(pause * 2, 20ms)) {
+  for (auto pause = 500us; !connect();
+       pause = std::min<std::chrono::microseconds>(pause * 2, 20ms)) {
     if (errno == EAGAIN) return Counter::daemon_frozen;  // Its backlog is full.
     if (!idle_seconds) return Counter::no_daemon;
     const Launch launch =
@@ -68,8 +70,8 @@ void DaemonClient::give_up(Counter trouble) {
   trouble_ = trouble;
   socket_.close();
   if (trouble == Counter::daemon_frozen) {
-    const Descriptor mark(
-        openat(folder_.descriptor(), StateFolder::kFrozenMark, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+    const Descriptor mark(openat(folder_.descriptor(), StateFolder::kFrozenMark,
+                                 O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   }
 }
 

@@ -6,13 +6,15 @@
 #include "base/counters.h"
 #include "base/frame.h"
 #include "base/state_folder.h"
+#include "daemon/protocol.h"
 
 namespace mlwrap {
 
 class DaemonClient {
  public:
   // Starts the daemon if none runs, unless `idle_seconds` is absent.
-  DaemonClient(const StateFolder& folder, std::optional<uint32_t> idle_seconds);
+  DaemonClient(const StateFolder& folder, std::optional<uint32_t> idle_seconds,
+               const protocol::Hello& hello = protocol::Hello::own());
 
   // Once one exchange has failed, all later ones fail at once.
   std::optional<Frame> exchange(const Frame& request);

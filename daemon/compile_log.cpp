@@ -25,7 +25,8 @@ std::optional<CompileRecord> decode_record(std::optional<std::string_view> bytes
 }  // namespace
 
 CompileLog::Extent CompileLog::extent() {
-  if (const auto stored = wire::decode<Extent>(database_.get(kExtentKey).value_or(""))) return *stored;
+  if (const auto stored = wire::decode<Extent>(database_.get(kExtentKey).value_or("")))
+    return *stored;
   Extent counted;
   database_.scan(kRecordPrefix, [&](std::string_view key, std::optional<std::string_view> value) {
     if (!value) return true;

@@ -139,9 +139,10 @@ protocol::Status Conversation::status() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const auto microseconds = [](timeval time) { return (time.tv_sec * 1'000'000) + time.tv_usec; };
-  return {.cpu_us = static_cast<uint64_t>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)),
-          .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
-          .logged_compiles = services_.log.size()};
+  return {
+      .cpu_us = static_cast<uint64_t>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)),
+      .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
+      .logged_compiles = services_.log.size()};
 }
 
 }  // namespace mlwrap

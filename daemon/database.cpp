@@ -55,7 +55,8 @@ class Database::Access {
     // The second try follows the setting aside of a damaged file.
     for (int tries = 0; tries < 2 && !*this; ++tries) {
       if (database.environment_ == nullptr && !database.open()) continue;
-      if (database.check(mdb_txn_begin(database.environment_, nullptr, 0, &database.transaction_))) {
+      if (database.check(
+              mdb_txn_begin(database.environment_, nullptr, 0, &database.transaction_))) {
         database.check(mdb_dbi_open(database.transaction_, nullptr, 0, &database.table_));
       }
     }

@@ -58,7 +58,8 @@ Launch launch_daemon(const StateFolder& folder, uint32_t idle_seconds) {
 }
 
 tl::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder) {
-  Descriptor lock(openat(folder.descriptor(), StateFolder::kLock, O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  Descriptor lock(
+      openat(folder.descriptor(), StateFolder::kLock, O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   if (!lock) return tl::make_unexpected(Launch::failed);
   flock range = whole_file();
   if (fcntl(lock.get(), F_SETLK, &range) == 0) return lock;
@@ -69,7 +70,8 @@ tl::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder) {
 std::optional<pid_t> daemon_pid(const StateFolder& folder) {
   const Descriptor lock(openat(folder.descriptor(), StateFolder::kLock, O_RDONLY | O_CLOEXEC));
   flock range = whole_file();
-  if (!lock || fcntl(lock.get(), F_GETLK, &range) != 0 || range.l_type == F_UNLCK) return std::nullopt;
+  if (!lock || fcntl(lock.get(), F_GETLK, &range) != 0 || range.l_type == F_UNLCK)
+    return std::nullopt;
   return range.l_pid;
 }
 

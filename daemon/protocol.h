@@ -88,7 +88,8 @@ struct Finish {
   UnitOutcome outcome;
 
   static auto fields(auto& self) {
-    return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us, self.outcome);
+    return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
+                    self.outcome);
   }
 };
 

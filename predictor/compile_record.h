@@ -43,8 +43,8 @@ struct CompileRecord {
 
   static auto fields(auto& self) {
     return std::tie(self.unix_time, self.source, self.output, self.policy, self.origin,
-                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.facts, self.decisions,
-                    self.outcome);
+                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.facts,
+                    self.decisions, self.outcome);
   }
 };
 

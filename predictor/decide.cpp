@@ -28,7 +28,8 @@ class Decider {
   }
 
   [[nodiscard]] Decision decide(const FunctionFacts& function) const {
-    const auto heat = advice_.profile ? advice_.profile->find(source_, function.symbol) : std::nullopt;
+    const auto heat =
+        advice_.profile ? advice_.profile->find(source_, function.symbol) : std::nullopt;
     Decision decision = by_precedence(function, heat);
     if (heat && !advice_.profile->is_name_list()) decision.share = heat->share;
     return decision;
@@ -57,7 +58,8 @@ class Decider {
     Decision decision = choose(own, Reason::profile_hot);
     Tier tier = own;
     if (!heat) decision = choose(tier = predicted_tier(function), Reason::new_function);
-    if (heat && own == Tier::bare) decision = choose(tier = cold_tier(function), Reason::profile_cold);
+    if (heat && own == Tier::bare)
+      decision = choose(tier = cold_tier(function), Reason::profile_cold);
     const Tier inherited = inherited_tier(function);
     return inherited > tier ? choose(inherited, Reason::inlines_hot) : decision;
   }
@@ -101,7 +103,8 @@ std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
   const Decider decider(source, unit, advice);
   std::vector<Decision> decisions;
   decisions.reserve(unit.functions.size());
-  for (const FunctionFacts& function : unit.functions) decisions.push_back(decider.decide(function));
+  for (const FunctionFacts& function : unit.functions)
+    decisions.push_back(decider.decide(function));
   return decisions;
 }
 

@@ -35,7 +35,8 @@ struct ReasonRow {
   std::string_view help;
 };
 
-#define MLWRAP_ROW(id, help) ReasonRow{Reason::id, #id, help}
+#define MLWRAP_ROW(id, help) \
+  ReasonRow { Reason::id, #id, help }
 inline constexpr std::array kReasons{
     MLWRAP_ROW(policy, "policy"),
     MLWRAP_ROW(pin, "pinned"),
@@ -73,7 +74,8 @@ struct Advice {
 };
 
 // One decision for each function: pins first, then attributes, the profile and the model.
-std::vector<Decision> decide(const std::string& source, const UnitFacts& unit, const Advice& advice);
+std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
+                             const Advice& advice);
 
 // What a tuned object says of itself, in `.comment`.
 std::string origin_of(const std::vector<Decision>& decisions, const Advice& advice);

@@ -49,13 +49,15 @@ constexpr Mode keeping(std::initializer_list<Property> properties, Mode mode = {
 
 inline constexpr Mode kWholeGimple = [] {
   Mode mode;
-  for (const PropertyRow& row : kProperties) mode[row.id] = row.stage == Stage::gimple ? row.max : 0;
+  for (const PropertyRow& row : kProperties)
+    mode[row.id] = row.stage == Stage::gimple ? row.max : 0;
   return mode;
 }();
 
 inline constexpr Mode kOneRoundOnMemory = [] {
   Mode mode;
-  for (const Property id : {Property::forwprop, Property::fre, Property::dse, Property::dce}) mode[id] = 1;
+  for (const Property id : {Property::forwprop, Property::fre, Property::dse, Property::dce})
+    mode[id] = 1;
   return mode;
 }();
 
@@ -66,34 +68,42 @@ struct GuardRow {
   std::string_view help;
 };
 
-#define MLWRAP_ROW(id, keeps, help) GuardRow{Guard::id, #id, keeps, help}
+#define MLWRAP_ROW(id, keeps, help) \
+  GuardRow { Guard::id, #id, keeps, help }
 inline constexpr std::array kGuards{
     MLWRAP_ROW(instrumented, kFullMode, "sanitizers, coverage, hardening or traps are on"),
     MLWRAP_ROW(feedback, kFullMode, "the unit is built with the compiler's own profile"),
     MLWRAP_ROW(size, kFullMode, "optimised for size, so it may have to fit"),
     MLWRAP_ROW(fatal_warnings, kWholeGimple, "a warning from the optimiser would be an error"),
-    MLWRAP_ROW(fatal_frame_limit, kFullMode, "a large frame would be an error, and it may have one"),
+    MLWRAP_ROW(fatal_frame_limit, kFullMode,
+               "a large frame would be an error, and it may have one"),
     MLWRAP_ROW(error_call, kWholeGimple, "calls a function marked `error` or `warning`"),
-    MLWRAP_ROW(constant_test, kWholeGimple, "has an unresolved __builtin_constant_p or object size"),
+    MLWRAP_ROW(constant_test, kWholeGimple,
+               "has an unresolved __builtin_constant_p or object size"),
     MLWRAP_ROW(constant_branch, kWholeGimple, "has a branch that constants alone decide"),
     MLWRAP_ROW(link_assertion, kWholeGimple, "may name a symbol that is meant never to be linked"),
-    MLWRAP_ROW(helper_call, kWholeGimple, "may need a maths or runtime library only if unoptimised"),
-    MLWRAP_ROW(string_call, keeping({Property::strlen}), "may need a string function only if unoptimised"),
+    MLWRAP_ROW(helper_call, kWholeGimple,
+               "may need a maths or runtime library only if unoptimised"),
+    MLWRAP_ROW(string_call, keeping({Property::strlen}),
+               "may need a string function only if unoptimised"),
     MLWRAP_ROW(floating_point, kFullMode, "its rounding depends on the optimiser"),
     MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, with work on memory still after it"),
     MLWRAP_ROW(tail_call_scope, keeping({Property::alias, Property::sra}, kOneRoundOnMemory),
                "has a tail call, while a local that is in memory is in scope"),
-    MLWRAP_ROW(recursion, kWholeGimple, "ends in a recursive call, so its stack may have to stay flat"),
+    MLWRAP_ROW(recursion, kWholeGimple,
+               "ends in a recursive call, so its stack may have to stay flat"),
     MLWRAP_ROW(select, keeping({Property::phiopt, Property::ifcvt}),
                "has a select that can be made branch-free"),
-    MLWRAP_ROW(straight_select, kFullMode, "has a select and calls nothing, like constant-time code"),
+    MLWRAP_ROW(straight_select, kFullMode,
+               "has a select and calls nothing, like constant-time code"),
     MLWRAP_ROW(assembly, kWholeGimple, "has inline assembly"),
     MLWRAP_ROW(assembly_memory,
                keeping({Property::cse, Property::fwprop, Property::cprop, Property::combine},
                        kWholeGimple),
                "has inline assembly with an operand in memory or an immediate"),
     MLWRAP_ROW(intrinsic, kFullMode, "calls a builtin that may need constant operands"),
-    MLWRAP_ROW(unusual_frame, kFullMode, "uses setjmp, a non-local goto or a frame of its own making"),
+    MLWRAP_ROW(unusual_frame, kFullMode,
+               "uses setjmp, a non-local goto or a frame of its own making"),
     MLWRAP_ROW(loop_pragma, kFullMode, "has a loop with an unroll or simd pragma"),
     MLWRAP_ROW(section, kWholeGimple, "lies in a named section, whose references may be checked"),
 };

@@ -46,7 +46,8 @@ Result<Mode> parse_hmod(const std::string& path, std::string_view text) {
     }
     size_t& earlier = set_on_line[index_of(row->id)];
     if (earlier != 0 && mode[row->id] != *value) {
-      return failure_at(path, number, name + " has another value on line " + std::to_string(earlier));
+      return failure_at(path, number,
+                        name + " has another value on line " + std::to_string(earlier));
     }
     earlier = number;
     mode[row->id] = *value;

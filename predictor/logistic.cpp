@@ -86,7 +86,8 @@ Logistic Logistic::fit(std::span<const Example> examples, size_t classes, double
   }
 
   Logistic fitted;
-  for (const auto& column : theta.colwise()) fitted.weights.emplace_back(column.begin(), column.end());
+  for (const auto& column : theta.colwise())
+    fitted.weights.emplace_back(column.begin(), column.end());
   return fitted;
 }
 

@@ -53,8 +53,8 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
     return file->failure_near(kFormatKey, "not a model in a format that this mlwrap knows");
   }
   if (root.value("features", Json()) != feature_names()) {
-    return file->failure_near("features",
-                              "the model has another feature list than this mlwrap; train it again");
+    return file->failure_near(
+        "features", "the model has another feature list than this mlwrap; train it again");
   }
   Model model;
   std::string key;
@@ -70,9 +70,11 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
     }
     key = misshapen_part(model);
   } catch (const Json::exception&) {
-    return file->failure_near(key, mlwrap::quoted(key) + " is missing, or holds other than numbers");
+    return file->failure_near(key,
+                              mlwrap::quoted(key) + " is missing, or holds other than numbers");
   }
-  if (!key.empty()) return file->failure_near(key, mlwrap::quoted(key) + " has a wrong size or value");
+  if (!key.empty())
+    return file->failure_near(key, mlwrap::quoted(key) + " has a wrong size or value");
   model.id = short_id_of(root.dump());
   return model;
 }
@@ -112,10 +114,12 @@ double Model::expected_share(const Features& features) const {
 
 Tier Model::tier_for(const Features& features, double expected_share) const {
   if (!std::isfinite(expected_share)) return Tier::full;
-  return std::ranges::min(kTiers, {}, [&](const TierRow& tier) {
-           return (run_time_worth * expected_share * tier.slowdown) +
-                  (compile_work(features) * tier.compile_cost);
-         }).id;
+  return std::ranges::min(kTiers, {},
+                          [&](const TierRow& tier) {
+                            return (run_time_worth * expected_share * tier.slowdown) +
+                                   (compile_work(features) * tier.compile_cost);
+                          })
+      .id;
 }
 
 double Model::microseconds_saved(const Mode& applied, const FunctionOutcome& outcome) const {

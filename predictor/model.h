@@ -35,7 +35,8 @@ struct Model {
   [[nodiscard]] Tier tier_for(const Features& features, double expected_share) const;
 
   // An estimate of how much longer the function would have taken with every pass.
-  [[nodiscard]] double microseconds_saved(const Mode& applied, const FunctionOutcome& outcome) const;
+  [[nodiscard]] double microseconds_saved(const Mode& applied,
+                                          const FunctionOutcome& outcome) const;
 };
 
 // The compile time of a function with every pass, in the unit of `run_time_worth`.

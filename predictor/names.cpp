@@ -87,7 +87,8 @@ std::optional<size_t> FunctionPatterns::find(const std::string& source,
   for (const std::string& name : names) {
     const auto entries = by_name_.find(name);
     if (entries == by_name_.end()) continue;
-    if (const auto found = best_of(entries->second, [](const Entry&) { return true; })) return found;
+    if (const auto found = best_of(entries->second, [](const Entry&) { return true; }))
+      return found;
   }
   return best_of(wildcards_, [&](const Entry& entry) {
     return std::ranges::any_of(

@@ -31,7 +31,8 @@ Result<std::string> output_of(Arguments arguments) {
   command.environment = {"LC_ALL=C"};
   auto finished = run(command);
   if (!finished) return failure(finished.error());
-  if (finished->status() != 0) return failure(command.program + " failed: " + std::string(trimmed(finished->err)));
+  if (finished->status() != 0)
+    return failure(command.program + " failed: " + std::string(trimmed(finished->err)));
   return std::move(finished->out);
 }
 
@@ -102,8 +103,8 @@ std::vector<SampledFunction> credit(const std::vector<ElfFunction>& functions,
   std::map<std::string, SampledFunction> by_name;
   for (const ElfFunction& function : functions) {
     const std::string_view original = without_clone_suffix(function.symbol);
-    const bool global = function.file.empty() ||
-                        (globals.contains(original) && !statics.contains({function.file, original}));
+    const bool global = function.file.empty() || (globals.contains(original) &&
+                                                  !statics.contains({function.file, original}));
     const std::string name = (global ? "" : function.file + ":") + std::string(original);
     SampledFunction& entry = by_name[name];
     entry.name = name;
@@ -126,9 +127,9 @@ bool is_perf_data(const std::string& path) {
 }
 
 Result<std::vector<SampledBinary>> read_perf_data(const std::string& path) {
-  const auto script = output_of({"perf", "script", "--force", "--input", absolute_path(path),
-                                 "--hide-call-graph", "--no-demangle", "--show-mmap-events",
-                                 "--fields", "ip,sym,symoff,dso"});
+  const auto script =
+      output_of({"perf", "script", "--force", "--input", absolute_path(path), "--hide-call-graph",
+                 "--no-demangle", "--show-mmap-events", "--fields", "ip,sym,symoff,dso"});
   if (!script) return failure(script.error());
   std::vector<SampledBinary> binaries;
   bool any_sample = false;
@@ -139,8 +140,9 @@ Result<std::vector<SampledBinary>> read_perf_data(const std::string& path) {
     binaries.push_back({std::string(name_of(binary)), std::move(functions)});
   }
   if (!any_sample) {
-    return failure("no samples fell in a program with symbols: run a longer workload, on binaries "
-                   "that are not stripped");
+    return failure(
+        "no samples fell in a program with symbols: run a longer workload, on binaries "
+        "that are not stripped");
   }
   return binaries;
 }

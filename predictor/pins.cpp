@@ -20,7 +20,8 @@ std::string hmod_path(const std::string& folder, const std::string& name) {
 
 Result<NamedMode> read_mode(const std::string& folder, const std::string& name) {
   const std::string path = hmod_path(folder, name);
-  if (const TierRow* tier = find_row(kTiers, lower_case(name)); tier != nullptr && !file_exists(path)) {
+  if (const TierRow* tier = find_row(kTiers, lower_case(name));
+      tier != nullptr && !file_exists(path)) {
     return NamedMode{name, tier->mode};
   }
   return read_file(path)
@@ -89,11 +90,13 @@ Result<> Pins::read_index(const std::string& folder) {
     }
     const Json patterns = value.is_string() ? Json::array({value}) : value;
     if (!patterns.is_array() || !std::ranges::all_of(patterns, &Json::is_string)) {
-      return file->failure_near(key, "mode " + mlwrap::quoted(key) + " needs a list of function names");
+      return file->failure_near(key,
+                                "mode " + mlwrap::quoted(key) + " needs a list of function names");
     }
     const auto mode = read_mode(folder, name);
     if (!mode && !file_exists(hmod_path(folder, name))) {
-      return file->failure_near(key, "mode " + mlwrap::quoted(key) + " has no file " + name + ".hmod");
+      return file->failure_near(key,
+                                "mode " + mlwrap::quoted(key) + " has no file " + name + ".hmod");
     }
     if (!mode) return failure(mode.error());
     for (const Json& pattern : patterns) patterns_.add(pattern.get<std::string>(), modes_.size());

@@ -38,7 +38,8 @@ Result<> check_header(const std::string& path, const std::vector<Line>& lines) {
     return failure_at(path, number, "not a profile; `mlwrap profile import` makes one from it");
   }
   if (rest != kFormatVersion) {
-    return failure_at(path, number, "profile format " + mlwrap::quoted(rest) + " needs a newer mlwrap");
+    return failure_at(path, number,
+                      "profile format " + mlwrap::quoted(rest) + " needs a newer mlwrap");
   }
   return {};
 }

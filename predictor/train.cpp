@@ -132,18 +132,21 @@ Result<Trained> Trainer::train(double budget) const {
   std::vector<Program> programs;
   for (const auto& [profile, units] : units_by_profile_) {
     Program program;
-    for (const auto& [source, rows] : units) program.insert(program.end(), rows.begin(), rows.end());
+    for (const auto& [source, rows] : units)
+      program.insert(program.end(), rows.begin(), rows.end());
     // The budget is a share of the code that we compile, not of the libraries around it.
-    const double total = std::accumulate(program.begin(), program.end(), 0.0,
-                                         [](double sum, const Row& row) { return sum + row.share; });
+    const double total =
+        std::accumulate(program.begin(), program.end(), 0.0,
+                        [](double sum, const Row& row) { return sum + row.share; });
     if (total <= 0) continue;
     for (Row& row : program) row.share /= total;
     trained.functions += program.size();
     programs.push_back(std::move(program));
   }
   if (programs.empty()) {
-    return failure("the log has nothing to learn from: first build with MLWRAP_PROFILE set to a "
-                   "recorded profile");
+    return failure(
+        "the log has nothing to learn from: first build with MLWRAP_PROFILE set to a "
+        "recorded profile");
   }
   trained.programs = programs.size();
   std::vector<const Program*> all;

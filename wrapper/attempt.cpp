@@ -63,14 +63,18 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
 
 bool Attempt::tuned() const { return outcome ? outcome->refused_a_pass() : plan_skips_passes; }
 
-std::string Attempt::late_text() const { return finished.err.substr(printed_before_plan.value_or(0)); }
+std::string Attempt::late_text() const {
+  return finished.err.substr(printed_before_plan.value_or(0));
+}
 
 bool Attempt::late_message() const {
   if (!printed_before_plan) return false;
   const std::string text = late_text();
   const auto lines = split(text, '\n');
-  return !std::ranges::all_of(
-      lines, [](std::string_view line) { return line.empty() || contains(line, kClosingNote); });
+  return !std::ranges::all_of(lines, [](std::string_view line) {
+    return line.empty() || line == "At top level:" || line == "At global scope:" ||
+           contains(line, kClosingNote);
+  });
 }
 
 Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClient& daemon) {

@@ -58,12 +58,12 @@ void CompileJob::record(const Attempt& attempt, bool retried) {
   Ending ending = means().plugin ? Ending::compiled : Ending::no_plugin;
   if (attempt.finished.status() != 0) ending = Ending::failed;
   if (retried) ending = Ending::retried;
-  const auto done = daemon_.ask<protocol::Done>(
-      protocol::Finish{.ending = ending,
-                       .late_message = attempt.late_message(),
-.discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
- .wall_us = attempt.wall_us,
-                       .outcome = attempt.outcome.value_or(UnitOutcome{})});
+  const auto done = daemon_.ask<protocol::Done>(protocol::Finish{
+      .ending = ending,
+      .late_message = attempt.late_message(),
+      .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
+      .wall_us = attempt.wall_us,
+      .outcome = attempt.outcome.value_or(UnitOutcome{})});
   counters_.add(Counter::misses);
   counters_.add(Counter::compile_us, attempt.wall_us);
   if (ending == Ending::failed) counters_.add(Counter::failed);

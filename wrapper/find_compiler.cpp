@@ -52,7 +52,8 @@ Arguments candidates_for(const std::string& name) {
   if (contains(name, "/")) candidates.push_back(name);
   const char* path = getenv("PATH");
   for (const std::string_view folder : split(path != nullptr ? path : "/bin:/usr/bin", ':')) {
-    candidates.push_back(std::string(folder.empty() ? "." : folder).append("/").append(name_of(name)));
+    candidates.push_back(
+        std::string(folder.empty() ? "." : folder).append("/").append(name_of(name)));
   }
   return candidates;
 }
@@ -70,7 +71,8 @@ Result<CompilerCall> find_compiler(Arguments words) {
   for (const std::string& candidate : candidates_for(name)) {
     const auto stamp = stamp_of(candidate);
     if (!stamp || !stamp->regular() || access(candidate.c_str(), X_OK) != 0) {
-      if (candidate == name) return CompilerCall{Command::of(std::move(words))};  // Let exec say why.
+      if (candidate == name)
+        return CompilerCall{Command::of(std::move(words))};  // Let exec say why.
       continue;
     }
     const std::string identity = identity_of(*stamp);

@@ -10,7 +10,7 @@ namespace mlwrap {
 namespace fs = std::filesystem;
 
 void Sandbox::SetUp() {
-  root_ = real_path(testing::TempDir()) + "/mlwrap-test.XXXXXX";
+  root_ = real_path(testing::TempDir() + "mlwrap-test.XXXXXX");
   ASSERT_NE(mkdtemp(root_.data()), nullptr);
   fs::create_directory(path(""));
   variables_ = {{"PATH", BUILD_FOLDER "/bin:" BUILD_FOLDER "/tests:/usr/bin:/bin:/usr/sbin"},
@@ -54,7 +54,9 @@ int Sandbox::count(const std::string& name) {
   return stats.at(name);
 }
 
-Json Sandbox::explain(const std::string& file) { return Json::parse(ok("mlwrap explain --json " + file)); }
+Json Sandbox::explain(const std::string& file) {
+  return Json::parse(ok("mlwrap explain --json " + file));
+}
 
 Json Sandbox::function(const std::string& file, const std::string& name) {
   const Json record = explain(file);

@@ -37,7 +37,9 @@ class Sandbox : public testing::Test {
   std::string ok(const std::string& script);
 
   // Paths are relative to the project's folder.
-  [[nodiscard]] std::string path(const std::string& name) const { return root_ + "/project/" + name; }
+  [[nodiscard]] std::string path(const std::string& name) const {
+    return root_ + "/project/" + name;
+  }
   void write(const std::string& name, const std::string& text);
   std::string read(const std::string& name);
   void set(const std::string& variable, const std::string& value) { variables_[variable] = value; }

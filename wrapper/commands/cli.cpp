@@ -13,7 +13,8 @@ namespace {
 // Is given the words after "--", which are not ours to parse.
 using Action = std::function<Result<int>(const Arguments& workload)>;
 
-constexpr const char* kAbout = R"(mlwrap makes release builds faster: each function gets only the passes that it needs.
+constexpr const char* kAbout =
+    R"(mlwrap makes release builds faster: each function gets only the passes that it needs.
 
   make CC="mlwrap gcc" CXX="mlwrap g++"    or link mlwrap under the compiler's name
 )";
@@ -63,14 +64,16 @@ void add_config(CLI::App& app, Action& action) {
 
 void add_profile(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::ProfileOptions>();
-  CLI::App* record = app.require_subcommand(1)->add_subcommand("record", "Run a workload under perf");
+  CLI::App* record =
+      app.require_subcommand(1)->add_subcommand("record", "Run a workload under perf");
   CLI::App* import = app.add_subcommand("import", "Convert perf.data files, or lists of hot names");
   for (CLI::App* each : {record, import}) {
     each->add_option("-o,--output", options->output, "The profile to write")->required();
   }
   record->footer("The workload follows --, as in: mlwrap profile record -o app.profile -- ./app");
   import->add_option("files", options->inputs, "What to convert")->required();
-  on(record, action, [options](const Arguments& workload) { return commands::profile_record(*options, workload); });
+  on(record, action,
+     [options](const Arguments& workload) { return commands::profile_record(*options, workload); });
   on(import, action, [options] { return commands::profile_import(*options); });
 }
 
@@ -102,7 +105,8 @@ struct CommandRow {
 
 constexpr std::array kCommands{
     CommandRow{"stats", add_stats, "Show counts, reasons and time saved"},
-    CommandRow{"explain", add_explain, "Show each function's mode in a file's last compile, and why"},
+    CommandRow{"explain", add_explain,
+               "Show each function's mode in a file's last compile, and why"},
     CommandRow{"profile", add_profile, "Find out which functions are hot"},
     CommandRow{"config", add_config, "Show or change the settings"},
     CommandRow{"train", add_train, "Train a model on the logged compiles that had a profile"},

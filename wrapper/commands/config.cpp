@@ -29,7 +29,8 @@ void print_settings(const Settings& settings, bool as_json) {
 }
 
 // An empty value removes the setting.
-Result<> save(const SettingRow& row, const std::string& text, const std::string& path, bool project) {
+Result<> save(const SettingRow& row, const std::string& text, const std::string& path,
+              bool project) {
   const std::string name(row.name);
   if (project && row.set_by != SetBy::user_or_project) {
     return failure("a project's file may not set " + mlwrap::quoted(name));

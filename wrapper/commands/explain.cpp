@@ -103,7 +103,8 @@ void print_table(const CompileRecord& record) {
     }
     fmt::print("{:<40} {:<8} {:>8.1f}  {}\n",
                readable_name(symbol) + symbol.substr(without_clone_suffix(symbol).size()),
-               decision.mode_name + (outcome.guards != 0 ? "+" : ""), ms(total_us(outcome)), reason);
+               decision.mode_name + (outcome.guards != 0 ? "+" : ""), ms(total_us(outcome)),
+               reason);
     all_guards |= outcome.guards;
   }
   if (all_guards != 0) fmt::print("\n+ marks a mode to which a guard gave passes back:\n");
@@ -138,8 +139,9 @@ Result<> explain(const ExplainOptions& options) {
   const auto found = daemon.ask<protocol::Records>(protocol::Explain{real_path(options.file)});
   if (!found) return daemon_failure(daemon);
   if (found->records.empty()) {
-    return failure(options.file + ": no compile of it is logged; `mlwrap stats` tells why calls "
-                                  "were passed through");
+    return failure(options.file +
+                   ": no compile of it is logged; `mlwrap stats` tells why calls "
+                   "were passed through");
   }
   const CompileRecord& record = found->records.front();
   if (!options.export_folder.empty()) return export_modes(record, options.export_folder);

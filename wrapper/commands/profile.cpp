@@ -25,7 +25,8 @@ Result<> save(const std::vector<SampledBinary>& binaries, const std::string& out
     }
   }
   return replace_file(output, format_profile(binaries)).map([&] {
-    complain(fmt::format("{}: {} samples in {} of {} functions{}", output, samples, sampled, functions,
+    complain(fmt::format("{}: {} samples in {} of {} functions{}", output, samples, sampled,
+                         functions,
                          samples < kEnoughSamples ? "; a longer workload would be safer" : ""));
   });
 }
@@ -52,7 +53,8 @@ Result<> import_names(const ProfileOptions& options) {
       }
       // Only C++ names hold spaces or commas, and only beside brackets or in an operator.
       if (line.find_first_of(" \t,;") < line.find_first_of("(<:") && !contains(line, "operator")) {
-        return failure_at(input, number, "expected one function name, found " + mlwrap::quoted(line));
+        return failure_at(input, number,
+                          "expected one function name, found " + mlwrap::quoted(line));
       }
       names.emplace_back(line);
     }
@@ -72,8 +74,8 @@ Result<int> profile_record(const ProfileOptions& options, const Arguments& workl
   // A long workload should not be the way to learn that perf or the output's folder is unusable.
   const std::string data = absolute_path(options.output) + "." + std::to_string(getpid()) + ".perf";
   const auto record = [&](const Arguments& command, bool capture) {
-    Arguments words{"perf",   "record", "--no-buildid", "--no-bpf-event", "--event", "cpu-clock:u",
-                    "--freq", "9973",   "--output",     data};
+    Arguments words{"perf",        "record", "--no-buildid", "--no-bpf-event", "--event",
+                    "cpu-clock:u", "--freq", "9973",         "--output",       data};
     if (!capture) words.emplace_back("--quiet");
     words.emplace_back("--");
     words.insert(words.end(), command.begin(), command.end());

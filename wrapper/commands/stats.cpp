@@ -15,8 +15,10 @@ struct GroupRow {
 
 constexpr std::array kGroups{
     GroupRow{CounterGroup::bypass, "bypasses", "bypass_reasons", "calls passed through untouched"},
-    GroupRow{CounterGroup::retry, "retries", "retry_reasons", "compiles repeated with the plain command"},
-    GroupRow{CounterGroup::untuned, "untuned", "untuned_reasons", "compiles that might have been tuned"},
+    GroupRow{CounterGroup::retry, "retries", "retry_reasons",
+             "compiles repeated with the plain command"},
+    GroupRow{CounterGroup::untuned, "untuned", "untuned_reasons",
+             "compiles that might have been tuned"},
 };
 
 Json to_json(const Counters& counters) {

@@ -120,7 +120,8 @@ class Dependence {
       if (!known || (gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) == 0) return true;
       for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
         tree argument = gimple_call_arg(call, i);
-        if (TREE_CODE(argument) == ADDR_EXPR && memory_varies(TREE_OPERAND(argument, 0))) return true;
+        if (TREE_CODE(argument) == ADDR_EXPR && memory_varies(TREE_OPERAND(argument, 0)))
+          return true;
       }
     } else if (gimple_assign_load_p(statement) && memory_varies(gimple_assign_rhs1(statement))) {
       return true;

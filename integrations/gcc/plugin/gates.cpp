@@ -36,7 +36,8 @@ Gates::Gates() {
 const PassRow* Gates::row_of(const opt_pass* pass) const {
   // A pass with no dump file has a negative number, which is out of range here.
   const auto number = static_cast<size_t>(pass->static_pass_number);
-  return number < rows_by_number_.size() && g->get_passes()->get_pass_for_id(pass->static_pass_number) == pass
+  return number < rows_by_number_.size() &&
+                 g->get_passes()->get_pass_for_id(pass->static_pass_number) == pass
              ? rows_by_number_[number]
              : nullptr;
 }

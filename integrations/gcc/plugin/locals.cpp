@@ -33,7 +33,8 @@ void Locals::note_escapes(gcall* call) {
   for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
     tree argument = gimple_call_arg(call, i);
     const int flags = gimple_call_arg_flags(call, i);
-    tree variable = TREE_CODE(argument) == ADDR_EXPR ? local_behind(TREE_OPERAND(argument, 0)) : NULL_TREE;
+    tree variable =
+        TREE_CODE(argument) == ADDR_EXPR ? local_behind(TREE_OPERAND(argument, 0)) : NULL_TREE;
     if (variable == NULL_TREE || (flags & EAF_UNUSED) != 0) continue;
     if ((flags & EAF_NO_DIRECT_ESCAPE) == 0) escaped_.add(variable);
     if ((flags & EAF_NO_DIRECT_CLOBBER) == 0) written_by_callee_.add(variable);

@@ -12,9 +12,13 @@ class Locals {
 
   // Whether analysis might prove that later callees cannot see the variable. One whose address is
   // handed to a function that may keep it is visible in any mode.
-  bool is_private(tree variable) { return used_.contains(variable) && !escaped_.contains(variable); }
+  bool is_private(tree variable) {
+    return used_.contains(variable) && !escaped_.contains(variable);
+  }
   // Whether optimisation might follow all that is stored in it, and turn it into registers.
-  bool may_vanish(tree variable) { return is_private(variable) && !written_by_callee_.contains(variable); }
+  bool may_vanish(tree variable) {
+    return is_private(variable) && !written_by_callee_.contains(variable);
+  }
   hash_set<tree>& all() { return used_; }
   [[nodiscard]] HOST_WIDE_INT bytes() const { return bytes_; }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "integrations/gcc/plugin/gcc.h"
 #include <sreal.h>
+#include "integrations/gcc/plugin/gcc.h"
 
 namespace mlwrap::plugin {
 namespace {
@@ -195,7 +195,8 @@ class Meter {
     count(Feature::returns_nothing, VOID_TYPE_P(TREE_TYPE(TREE_TYPE(declaration))));
     count(Feature::exported, TREE_PUBLIC(declaration));
     count(Feature::address_taken, root_->address_taken);
-    count(Feature::declared_inline, DECL_DECLARED_INLINE_P(declaration) || DECL_COMDAT(declaration));
+    count(Feature::declared_inline,
+          DECL_DECLARED_INLINE_P(declaration) || DECL_COMDAT(declaration));
     count(Feature::runs_once, root_->frequency == NODE_FREQUENCY_EXECUTED_ONCE);
     count(Feature::unlikely, root_->frequency == NODE_FREQUENCY_UNLIKELY_EXECUTED);
     for (const cgraph_edge* edge = root_->callers; edge != nullptr; edge = edge->next_caller) {
@@ -225,7 +226,8 @@ class Meter {
     features_[Feature::float_percent] = percent(features_[Feature::float_ops]);
     features_[Feature::loop_percent] = percent(features_[Feature::loop_statements]);
     features_[Feature::unlikely_percent] = percent(unlikely_statements_);
-    features_[Feature::expected_work] = static_cast<uint32_t>(work_ < kMostWork ? work_ : kMostWork);
+    features_[Feature::expected_work] =
+        static_cast<uint32_t>(work_ < kMostWork ? work_ : kMostWork);
   }
 
   cgraph_node* root_;

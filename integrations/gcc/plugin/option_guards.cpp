@@ -2,8 +2,8 @@
 
 #include "integrations/gcc/plugin/guard_checks.h"
 
-#include "integrations/gcc/plugin/locals.h"
 #include <langhooks.h>
+#include "integrations/gcc/plugin/locals.h"
 
 namespace mlwrap::plugin {
 namespace {

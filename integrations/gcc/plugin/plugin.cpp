@@ -7,8 +7,8 @@
 #include "integrations/gcc/plugin/session.h"
 #include "integrations/gcc/plugin_contract.h"
 
-#include "integrations/gcc/plugin/gcc.h"
 #include <plugin-version.h>
+#include "integrations/gcc/plugin/gcc.h"
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): GCC looks this name up.
 [[gnu::visibility("default")]] int plugin_is_GPL_compatible;

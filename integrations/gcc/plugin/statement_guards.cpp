@@ -37,8 +37,8 @@ GuardSet assembly_guards(gasm* assembly) {
   // A compiler barrier assembles to nothing.
   if (operands == 0 && gimple_asm_string(assembly)[0] == '\0') return 0;
   for (unsigned i = 0; i < operands; ++i) {
-    tree operand =
-        i < outputs ? gimple_asm_output_op(assembly, i) : gimple_asm_input_op(assembly, i - outputs);
+    tree operand = i < outputs ? gimple_asm_output_op(assembly, i)
+                               : gimple_asm_input_op(assembly, i - outputs);
     const char* constraint = TREE_STRING_POINTER(TREE_VALUE(TREE_PURPOSE(operand)));
     if (constraint[strspn(constraint, "=+&%r0123456789")] != '\0') {
       return bit(Guard::assembly_memory);
@@ -51,7 +51,8 @@ GuardSet assembly_guards(gasm* assembly) {
 bool is_unforeseeable(tree value) {
   if (TREE_CODE(value) != SSA_NAME) return false;
   gimple* source = SSA_NAME_DEF_STMT(value);
-  if (is_gimple_assign(source) && gimple_assign_load_p(source)) return gimple_has_volatile_ops(source);
+  if (is_gimple_assign(source) && gimple_assign_load_p(source))
+    return gimple_has_volatile_ops(source);
   if (is_gimple_assign(source)) return is_unforeseeable(gimple_assign_rhs1(source));
   tree callee = is_gimple_call(source) ? gimple_call_fndecl(source) : NULL_TREE;
   return callee != NULL_TREE && is_unknown_function(callee) && gimple_vdef(source) != NULL_TREE;
@@ -76,13 +77,14 @@ bool declared_in_main_file(tree declaration) {
 // `if (impossible) link_error();` is an old way to assert. Its callee is declared on the spot,
 // or takes nothing and is hidden in a header's macro or inline function.
 bool looks_like_link_assertion(gcall* call, tree callee) {
-  if (!is_unknown_function(callee) || !may_be_missing(callee) || DECL_IN_SYSTEM_HEADER(callee) || DECL_ARTIFICIAL(callee)) {
+  if (!is_unknown_function(callee) || !may_be_missing(callee) || DECL_IN_SYSTEM_HEADER(callee) ||
+      DECL_ARTIFICIAL(callee)) {
     return false;
   }
   const location_t place = gimple_location(call);
   const char* file = LOCATION_FILE(place);
-  const bool hidden = from_macro_expansion_at(place) || file == nullptr ||
-                      strcmp(file, main_input_filename) != 0;
+  const bool hidden =
+      from_macro_expansion_at(place) || file == nullptr || strcmp(file, main_input_filename) != 0;
   return (declared_in_main_file(callee) || (hidden && gimple_call_num_args(call) == 0)) &&
          may_prove_dead(gimple_bb(call));
 }

@@ -92,7 +92,8 @@ std::vector<End> find_ends() {
     bool locals_follow = locals_below;
     for_each_statement(block, [&](gimple* statement) {
       if (must_be_done(statement)) last_effect = statement;
-      locals_follow = last_effect == statement ? locals_below : locals_follow || uses_local(statement);
+      locals_follow =
+          last_effect == statement ? locals_below : locals_follow || uses_local(statement);
     });
     if (last_effect != nullptr) {
       if (may_be_a_jump(last_effect)) ends.push_back({last_effect, locals_follow});

@@ -25,7 +25,8 @@ std::vector<tree> constants_of(tree value) {
     }
     auto* phi = TREE_CODE(next) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(next)) : nullptr;
     if (phi == nullptr || seen.elements() - constants.size() > kMostPhis) return {};
-    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) pending.push_back(gimple_phi_arg_def(phi, i));
+    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
+      pending.push_back(gimple_phi_arg_def(phi, i));
   }
   return constants;
 }
@@ -40,7 +41,8 @@ tree tested_value(gimple* statement) {
 
 edge arm_for(gimple* branch, tree constant) {
   if (auto* test = dyn_cast<gcond*>(branch)) {
-    constant = fold_binary(gimple_cond_code(test), boolean_type_node, constant, gimple_cond_rhs(test));
+    constant =
+        fold_binary(gimple_cond_code(test), boolean_type_node, constant, gimple_cond_rhs(test));
   }
   return constant != NULL_TREE ? find_taken_edge(gimple_bb(branch), constant) : nullptr;
 }
@@ -56,7 +58,9 @@ bool has_unreachable_arm(gimple* branch) {
   for (int step = 0; step < kMostTestsAbove && block != nullptr; ++step) {
     gimple* above = single_pred_p(block) ? last_stmt(single_pred(block)) : nullptr;
     if (tested_value(above) == value) {
-      std::erase_if(constants, [&](tree constant) { return arm_for(above, constant) != single_pred_edge(block); });
+      std::erase_if(constants, [&](tree constant) {
+        return arm_for(above, constant) != single_pred_edge(block);
+      });
     }
     block = get_immediate_dominator(CDI_DOMINATORS, block);
   }

@@ -31,7 +31,8 @@ extern int missing_variable;
 constexpr const char* kNothingUndefined = "$CC -c a.c; test $(nm -u a.o | wc -l) = 0";
 constexpr const char* kSameCode =
     "$CC -S a.c; gcc -O2 -fno-early-inlining -S a.c -o plain.s; diff -I ident a.s plain.s";
-constexpr const char* kRunsInASmallStack = "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; ./a.out";
+constexpr const char* kRunsInASmallStack =
+    "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; ./a.out";
 
 constexpr std::array kCases{
     Case{"HardeningKeepsItsTrap", Guard::instrumented, R"(
@@ -39,7 +40,8 @@ constexpr std::array kCases{
       void f(int* p) { use((int*)(long)LATE(p, 0)); })",
          "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
     Case{"CompilersOwnProfile", Guard::feedback, kUnit,
-         "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s plain.s"},
+         "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s "
+         "plain.s"},
     Case{"SmallCodeStaysSmall", Guard::size, kUnit,
          "$CC -Os -c a.c; ours=$(size a.o); gcc -Os -c a.c; test \"$ours\" = \"$(size a.o)\""},
     Case{"RedBuildStaysRed", Guard::fatal_warnings, R"(
@@ -61,7 +63,9 @@ constexpr std::array kCases{
     Case{"FortifyStillRefusesOpenWithoutMode", Guard::error_call, R"(
       #include <fcntl.h>
       int f(const char* name, int* p) { return open(name, LATE(p, FLAGS)); })",
-         "F='-D_FORTIFY_SOURCE=2 -c a.c -DFLAGS'; $CC $F=O_RDONLY -o b.o; $CC $F=O_CREAT && exit 1; true", bit(Guard::constant_test)},
+         "F='-D_FORTIFY_SOURCE=2 -c a.c -DFLAGS'; $CC $F=O_RDONLY -o b.o; $CC $F=O_CREAT && exit "
+         "1; true",
+         bit(Guard::constant_test)},
     Case{"ConstantIsSeenAsConstant", Guard::constant_test, R"(
       static inline int known(int x) { return __builtin_constant_p(x); }
       int place;
@@ -188,7 +192,9 @@ TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
   };
   set("MLWRAP_POLICY", "fast");
   ok(with(""));
-  EXPECT_NE(sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping))).status(), 0);
+  EXPECT_NE(sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping)))
+                .status(),
+            0);
   ok("rm -f a.o; " + with("mlwrap"));
   const Json record = explain("a.c");
   if (record["ending"] == "compiled") {
