@@ -28,13 +28,26 @@ find_package(tl-expected REQUIRED)
 find_library(LMDB_LIBRARY liblmdb.a REQUIRED)
 find_library(SODIUM_LIBRARY libsodium.a REQUIRED)
 find_library(XXHASH_LIBRARY libxxhash.a REQUIRED)
+find_library(ZSTD_LIBRARY libzstd.a REQUIRED)
+find_package(Threads REQUIRED)
 
 add_library(mlwrap_quick_start INTERFACE)
 if(MLWRAP_STATIC)
   target_link_options(mlwrap_quick_start INTERFACE -static)
 endif()
 
+# Libraries that are loaded into the compiler need no library but C's, and so load quickly.
+function(add_compiler_module target file)
+  add_library(${target} MODULE ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${MLWRAP_SUPPORT_DIR})
+  target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
+  target_link_options(${target} PRIVATE
+    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)
+endfunction()
+
 add_subdirectory(base)
+add_subdirectory(cache)
 add_subdirectory(predictor)
 add_subdirectory(integrations/gcc)
 add_subdirectory(daemon)

@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <atomic>
 
+#include "base/files.h"
 #include "base/state_folder.h"
 
 namespace mlwrap {
@@ -15,12 +15,7 @@ namespace {
 constexpr size_t kFileBytes = 4096;
 static_assert(kCounters.size() * sizeof(uint64_t) <= kFileBytes);
 
-bool grow(int file) {
-  // Past the caller's `ulimit -f`, growing the file would kill us.
-  rlimit limit{};
-  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= kFileBytes &&
-         ftruncate(file, kFileBytes) == 0;
-}
+bool grow(int file) { return may_grow_to(kFileBytes) && ftruncate(file, kFileBytes) == 0; }
 
 }  // namespace
 

@@ -5,7 +5,9 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
+#include <tuple>
 
 #include "base/table.h"
 
@@ -50,11 +52,27 @@ enum class Counter : uint8_t {
   remembered,
   daemon_lost,
   nothing_to_skip,
+
+  first_compile,
+  source_changed,
+  input_changed,
+  options_changed,
+  variable_changed,
+  compiler_changed,
+  modes_changed,
+  other_place,
+  entry_gone,
+  not_looked_up,
+
+  uses_clock,
+  input_unstable,
+  untraceable,
+  too_large,
   count
 };
 
 // `bypasses` and `retries` are the sums of their reasons.
-enum class CounterGroup : uint8_t { total, bypass, retry, untuned };
+enum class CounterGroup : uint8_t { total, bypass, retry, untuned, miss, unstored };
 
 struct CounterRow {
   Counter id;
@@ -101,9 +119,35 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(untuned, remembered, "the unit needed a retry before"),
     MLWRAP_ROW(untuned, daemon_lost, "the daemon went away during the compile"),
     MLWRAP_ROW(untuned, nothing_to_skip, "every function keeps every pass, or none is optimised"),
+
+    MLWRAP_ROW(miss, first_compile, "no earlier compile of it is known"),
+    MLWRAP_ROW(miss, source_changed, "the source changed"),
+    MLWRAP_ROW(miss, input_changed, "a header or another input changed"),
+    MLWRAP_ROW(miss, options_changed, "the options or the policy changed"),
+    MLWRAP_ROW(miss, variable_changed, "the environment changed"),
+    MLWRAP_ROW(miss, compiler_changed, "the compiler changed"),
+    MLWRAP_ROW(miss, modes_changed, "the profile or the pins now choose other modes"),
+    MLWRAP_ROW(miss, other_place, "the stored result is right only where it was made"),
+    MLWRAP_ROW(miss, entry_gone, "the earlier result was not stored, or is evicted or damaged"),
+    MLWRAP_ROW(miss, not_looked_up, "the settings or the output files forbid a hit"),
+
+    MLWRAP_ROW(unstored, uses_clock, "it uses __DATE__, __TIME__ or __TIMESTAMP__"),
+    MLWRAP_ROW(unstored, input_unstable, "an input changed during the compile"),
+    MLWRAP_ROW(unstored, untraceable, "its inputs or outputs could not be followed"),
+    MLWRAP_ROW(unstored, too_large, "an input or the result is too large"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kCounters));
+
+// A counted reason, with the particulars that `explain` shows.
+struct Cause {
+  Counter reason = Counter::misses;
+  std::string detail{};
+
+  // The default stands for none.
+  explicit operator bool() const { return reason != Counter::misses; }
+  static auto fields(auto& self) { return std::tie(self.reason, self.detail); }
+};
 
 // Safe in any number of processes at once. Where the file cannot be written, counts are dropped.
 class Counters {

@@ -1,17 +1,59 @@
 #include "base/digest.h"
 
+#include <fcntl.h>
 #include <sodium.h>
+
+#include <array>
+
+#include "base/descriptor.h"
 
 namespace mlwrap {
 
+namespace {
+
+class Hasher {
+ public:
+  Hasher() {
+    // This only picks the processor's fastest code; the hash is right without it.
+    [[maybe_unused]] static const int initialised = sodium_init();
+    crypto_generichash_init(&state_, nullptr, 0, kDigestBytes);
+  }
+
+  void add(std::string_view bytes) {
+    crypto_generichash_update(&state_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  }
+
+  std::string finish() {
+    std::string digest(kDigestBytes, '\0');
+    crypto_generichash_final(&state_, reinterpret_cast<unsigned char*>(digest.data()), digest.size());
+    return digest;
+  }
+
+ private:
+  crypto_generichash_state state_{};
+};
+
+}  // namespace
+
 std::string digest_of(std::string_view bytes) {
-  // This only picks the processor's fastest code; the hash is right without it.
-  [[maybe_unused]] static const int initialised = sodium_init();
-  std::string digest(kDigestBytes, '\0');
-  crypto_generichash(reinterpret_cast<unsigned char*>(digest.data()), digest.size(),
-                     reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), nullptr,
-                     0);
-  return digest;
+  Hasher hasher;
+  hasher.add(bytes);
+  return hasher.finish();
+}
+
+std::optional<std::string> digest_of_file(const std::string& path, size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  if (lseek(file.get(), 0, SEEK_END) > static_cast<off_t>(limit)) return std::nullopt;
+  Hasher hasher;
+  std::array<char, 1 << 16> buffer;
+  for (size_t done = 0; done <= limit;) {
+    const ssize_t count = pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(done));
+    if (count == 0) return hasher.finish();
+    if (count < 0) break;
+    hasher.add({buffer.data(), static_cast<size_t>(count)});
+    done += count;
+  }
+  return std::nullopt;
 }
 
 std::string to_hex(std::string_view bytes) {

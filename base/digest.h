@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,9 @@ inline constexpr size_t kDigestBytes = 20;
 
 // BLAKE2b, as `kDigestBytes` raw bytes.
 std::string digest_of(std::string_view bytes);
+
+// The same, without holding the file in memory. Nothing if it cannot be read or is over the limit.
+std::optional<std::string> digest_of_file(const std::string& path, size_t limit);
 
 std::string to_hex(std::string_view bytes);
 

@@ -1,8 +1,11 @@
 #include "base/files.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <ctime>
 
@@ -12,10 +15,6 @@ namespace mlwrap {
 namespace {
 
 namespace fs = boost::filesystem;
-
-constexpr int64_t kSecond = 1'000'000'000;
-
-int64_t nanoseconds(const timespec& time) { return (time.tv_sec * kSecond) + time.tv_nsec; }
 
 }  // namespace
 
@@ -57,7 +56,7 @@ Result<> replace_file(const std::string& path, std::string_view contents) {
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
   const std::string draft =
-      parent_of(path) + "/.mlwrap-" + std::to_string(gettid()) + "-" + std::to_string(now.tv_nsec);
+      parent_of(path) + "/" + std::string(kDraftPrefix) + std::to_string(gettid()) + "-" + std::to_string(now.tv_nsec);
   Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) return system_failure(path);
   if (write_all(file.get(), contents) && close(file.release()) == 0 &&
@@ -67,6 +66,22 @@ Result<> replace_file(const std::string& path, std::string_view contents) {
   auto error = system_failure(path);
   unlink(draft.c_str());
   return error;
+}
+
+Result<std::vector<std::string>> names_in_folder(const std::string& path) {
+  std::vector<std::string> names;
+  boost::system::error_code error;
+  for (fs::directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
+    names.push_back(at->path().filename().string());
+  }
+  if (error) return failure(path + ": " + error.message());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string working_folder() {
+  boost::system::error_code ignored;
+  return fs::current_path(ignored).string();
 }
 
 Result<> make_folders(const std::string& path) {
@@ -80,8 +95,7 @@ bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) ==
 
 std::string absolute_path(const std::string& path, const std::string& base) {
   if (path.starts_with('/')) return path;
-  boost::system::error_code ignored;
-  return ((base.empty() ? fs::current_path(ignored) : fs::path(base)) / path).string();
+  return (fs::path(base.empty() ? working_folder() : base) / path).string();
 }
 
 std::string real_path(const std::string& path) {
@@ -97,27 +111,15 @@ std::string parent_of(const std::string& path) {
 
 std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-bool Stamp::settled() const {
-  // The kernel stamps files from a clock that ticks at least every 10 ms. Whole seconds suggest
-  // a file system that rounds, at worst to two.
-  const int64_t margin = changed_ns % kSecond == 0 ? 3 * kSecond : kSecond / 40;
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
-  return changed_ns + margin < nanoseconds(now);
-}
-
-bool Stamp::regular() const { return S_ISREG(mode); }
-
 std::optional<Stamp> stamp_of(const std::string& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return std::nullopt;
-  return Stamp{.device = status.st_dev,
-               .inode = status.st_ino,
-               .size = static_cast<uint64_t>(status.st_size),
-               .modified_ns = nanoseconds(status.st_mtim),
-               .changed_ns = nanoseconds(status.st_ctim),
-               .mode = status.st_mode,
-               .owner = status.st_uid};
+  return Stamp::of(status);
+}
+
+bool may_grow_to(size_t bytes) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;
 }
 
 }  // namespace mlwrap

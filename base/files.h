@@ -1,13 +1,14 @@
-// Whole-file reads and writes, paths, and stamps that tell whether a file has changed.
+// Whole-file reads and writes, and paths.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <vector>
 
 #include "base/result.h"
+#include "base/stamp.h"
 
 namespace mlwrap {
 
@@ -20,6 +21,12 @@ Result<std::string> read_file(const std::string& path, size_t limit = kMaxFileBy
 // Readers see the old contents or the new, never a part. The mode follows the umask.
 Result<> replace_file(const std::string& path, std::string_view contents);
 
+// Starts the name of a file that `replace_file` has not finished.
+inline constexpr std::string_view kDraftPrefix = ".mlwrap-";
+
+// Sorted.
+Result<std::vector<std::string>> names_in_folder(const std::string& path);
+std::string working_folder();
 bool write_all(int descriptor, std::string_view bytes);
 Result<> make_folders(const std::string& path);
 bool file_exists(const std::string& path);
@@ -31,28 +38,10 @@ std::string real_path(const std::string& path);
 std::string parent_of(const std::string& path);
 std::string_view name_of(std::string_view path);
 
-// Nobody can set ctime, so a file with an equal stamp has equal contents, provided that the
-// stamp was `settled` when the contents were read.
-struct Stamp {
-  uint64_t device = 0;
-  uint64_t inode = 0;
-  uint64_t size = 0;
-  int64_t modified_ns = 0;
-  int64_t changed_ns = 0;
-  uint32_t mode = 0;
-  uint32_t owner = 0;
-
-  // Old enough that one more write would be given another ctime.
-  [[nodiscard]] bool settled() const;
-  [[nodiscard]] bool regular() const;
-  bool operator==(const Stamp&) const = default;
-  static auto fields(auto& self) {
-    return std::tie(self.device, self.inode, self.size, self.modified_ns, self.changed_ns,
-                    self.mode, self.owner);
-  }
-};
-
 // Follows links.
 std::optional<Stamp> stamp_of(const std::string& path);
+
+// Whether a file may grow so large under the caller's `ulimit -f`, past which we would be killed.
+bool may_grow_to(size_t bytes);
 
 }  // namespace mlwrap

@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <termios.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -151,6 +152,18 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
 Command Command::of(Arguments arguments) {
   std::string program = arguments.front();
   return {std::move(program), std::move(arguments)};
+}
+
+void Command::preload(const std::string& library) {
+  const std::string prefix = "LD_PRELOAD=";
+  auto entry = std::ranges::find_if(environment, [&](const auto& one) { return one.starts_with(prefix); });
+  if (entry == environment.end()) entry = environment.insert(entry, prefix + environment_value("LD_PRELOAD"));
+  entry->append(":").append(library);
+}
+
+Descriptor inheritable_copy(const Descriptor& original) {
+  constexpr int kLowestNumber = 50;
+  return Descriptor(fcntl(original.get(), F_DUPFD, kLowestNumber));
 }
 
 int Finished::status() const {

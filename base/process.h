@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/descriptor.h"
 #include "base/result.h"
 
 namespace mlwrap {
@@ -20,7 +21,13 @@ struct Command {
   std::vector<std::string> environment{};
 
   static Command of(Arguments arguments);
+  // What the caller preloads stays in front, and so wins.
+  void preload(const std::string& library);
 };
+
+// A copy that children inherit, numbered above what make may have named for its jobserver and then
+// closed.
+Descriptor inheritable_copy(const Descriptor& original);
 
 struct Finished {
   // As from waitpid.

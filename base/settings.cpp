@@ -75,6 +75,9 @@ Result<std::string> normalise(const SettingRow& row, std::string_view text,
     case ValueKind::number:
       if (parse_number<uint32_t>(word)) return word;
       return failure(mlwrap::quoted(word) + " is not a whole number");
+    case ValueKind::size:
+      if (parse_size(word)) return word;
+      return failure(mlwrap::quoted(word) + " is not a size such as 500M, 20G or 1.5TiB");
     case ValueKind::path:
       break;
   }
@@ -149,7 +152,14 @@ Result<> Settings::read_json(const std::string& path, SetBy required, const std:
 
 uint32_t Settings::number(Setting id) const { return parse_number<uint32_t>(text(id)).value_or(0); }
 
+uint64_t Settings::bytes(Setting id) const { return parse_size(text(id)).value_or(0); }
+
 Policy Settings::policy() const { return find_row(kPolicies, text(Setting::policy))->id; }
+
+uint64_t cache_limit(const Settings& settings) {
+  const uint64_t bytes = settings.bytes(Setting::max_size);
+  return bytes == 0 ? UINT64_MAX : bytes;
+}
 
 std::string user_settings_path() {
   const std::string folder = xdg_folder("XDG_CONFIG_HOME", "/.config");

@@ -16,13 +16,17 @@ enum class Setting : uint8_t {
   modes,
   model,
   dir,
+  max_size,
+  cache,
+  read_only,
+  recache,
   disable,
   cheap_process,
   idle_seconds,
   count
 };
 
-enum class ValueKind : uint8_t { policy, path, toggle, number };
+enum class ValueKind : uint8_t { policy, path, toggle, number, size };
 
 // A project's file comes with its source, so it may not choose where mlwrap writes.
 enum class SetBy : uint8_t { user, user_or_project };
@@ -47,6 +51,14 @@ inline constexpr std::array kSettings{
                "a file from `mlwrap train`, to use in place of the shipped model"},
     SettingRow{Setting::dir, "dir", ValueKind::path, SetBy::user, "",
                "the folder for all state; each folder has its own daemon"},
+    SettingRow{Setting::max_size, "max_size", ValueKind::size, SetBy::user, "5G",
+               "the cache's limit, such as 500M or 20G; 0 for none"},
+    SettingRow{Setting::cache, "cache", ValueKind::toggle, SetBy::user, "true",
+               "look results up, and store them"},
+    SettingRow{Setting::read_only, "read_only", ValueKind::toggle, SetBy::user, "false",
+               "look results up, but store none"},
+    SettingRow{Setting::recache, "recache", ValueKind::toggle, SetBy::user, "false",
+               "compile even what is stored, and replace it"},
     SettingRow{Setting::disable, "disable", ValueKind::toggle, SetBy::user, "false",
                "run the plain compiler, and touch nothing"},
     SettingRow{Setting::cheap_process, "cheap_process", ValueKind::toggle, SetBy::user, "true",
@@ -79,6 +91,7 @@ class Settings {
   [[nodiscard]] const std::string& text(Setting id) const { return (*this)[id].text; }
   [[nodiscard]] bool enabled(Setting id) const { return text(id) == "true"; }
   [[nodiscard]] uint32_t number(Setting id) const;
+  [[nodiscard]] uint64_t bytes(Setting id) const;
   [[nodiscard]] Policy policy() const;
 
  private:
@@ -89,6 +102,9 @@ class Settings {
   std::array<Value, kSettings.size()> values_;
   Result<> status_;
 };
+
+// In bytes. The largest number stands for no limit.
+uint64_t cache_limit(const Settings& settings);
 
 std::string user_settings_path();
 

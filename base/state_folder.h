@@ -18,6 +18,9 @@ class StateFolder {
   // Exists while clients believe that the daemon is frozen.
   static constexpr const char* kFrozenMark = "daemon.frozen";
   static constexpr const char* kLog = "log-1";
+  static constexpr const char* kHitLog = "hits-1";
+  static constexpr const char* kIndex = "index-1";
+  static constexpr const char* kEntries = "cache-1";
 
   // Creates the folder, for its owner alone. Refuses one that belongs to another user, so that
   // `sudo make install` leaves nothing of root's behind.

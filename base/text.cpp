@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/files.h"
@@ -80,6 +81,19 @@ std::optional<bool> parse_switch(std::string_view text) {
   if (word == "1" || word == "true" || word == "yes" || word == "on") return true;
   if (word == "0" || word == "false" || word == "no" || word == "off") return false;
   return std::nullopt;
+}
+
+std::optional<uint64_t> parse_size(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  std::string unit = lower_case(trimmed(text.substr(digits.size())));
+  if (unit.empty()) unit = "gi";
+  if (unit.ends_with('b')) unit.pop_back();
+  const bool binary = unit.size() == 2 && unit[1] == 'i';
+  const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0], 1);
+  const auto number = parse_number<double>(digits);
+  if (!number || power == std::string_view::npos || unit.size() > (binary ? 2 : 1)) return std::nullopt;
+  const double bytes = *number * std::pow(binary ? 1024 : 1000, power);
+  return bytes < 1e18 ? std::optional(static_cast<uint64_t>(std::ceil(bytes))) : std::nullopt;
 }
 
 bool matches_pattern(const std::string& pattern, const std::string& text) {

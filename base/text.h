@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,6 +33,9 @@ std::string quoted(std::string_view text);
 
 // Accepts 1/0, true/false, yes/no and on/off, in any letter case.
 std::optional<bool> parse_switch(std::string_view text);
+
+// "500M", "20 GB" or "1.5TiB", in any letter case. As in ccache, a bare number counts in GiB.
+std::optional<uint64_t> parse_size(std::string_view text);
 
 // The whole text must be the number.
 template <class T>

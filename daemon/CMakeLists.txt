@@ -1,14 +1,17 @@
 add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp)
-target_link_libraries(mlwrap_client PUBLIC mlwrap_predictor)
+target_link_libraries(mlwrap_client PUBLIC mlwrap_cache mlwrap_predictor)
 
 add_library(mlwrap_daemon STATIC
   advice_cache.cpp
+  cache_store.cpp
+  cache_visit.cpp
   compile_log.cpp
+  compile_talk.cpp
   conversation.cpp
   database.cpp
   memory_budget.cpp
   server.cpp)
-target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY})
+target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY} Threads::Threads)
 
 add_executable(mlwrapd main.cpp)
 target_link_libraries(mlwrapd PRIVATE mlwrap_daemon mlwrap_quick_start)

@@ -57,7 +57,7 @@ bool DaemonClient::connect() {
   sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
   folder_.short_path(StateFolder::kSocket).copy(address.sun_path, sizeof address.sun_path - 1);
   return ::connect(socket_.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0 &&
-         protocol::is_own_user(socket_.get());
+         protocol::own_users_process(socket_.get());
 }
 
 void DaemonClient::set_patience(int milliseconds) {

@@ -1,27 +1,10 @@
 // What the daemon says to one client. It knows messages, not sockets.
 #pragma once
 
-#include <map>
-
 #include "base/frame.h"
-#include "base/state_folder.h"
-#include "daemon/advice_cache.h"
-#include "daemon/compile_log.h"
+#include "daemon/compile_talk.h"
 
 namespace mlwrap {
-
-// All that the clients share.
-struct Services {
-  explicit Services(const StateFolder& folder) : log(folder.short_path(StateFolder::kLog)) {}
-
-  protocol::Hello identity = protocol::Hello::own();
-  CompileLog log;
-  AdviceCache advice;
-  std::map<std::string, protocol::CompilerSupport> compilers;
-  size_t clients = 0;
-  // A client of another version has called: make way for its daemon as soon as possible.
-  bool outdated = false;
-};
 
 class Conversation {
  public:
@@ -30,7 +13,7 @@ class Conversation {
     bool hang_up = false;
   };
 
-  explicit Conversation(Services& services) : services_(services) {}
+  Conversation(Services& services, pid_t client) : services_(services), client_(client) {}
 
   Response respond(const Frame& request);
 
@@ -39,22 +22,15 @@ class Conversation {
 
  private:
   Response greet(const protocol::Hello& hello);
-  protocol::Opening begin(const protocol::Begin& request);
-  UnitPlan plan(UnitFacts facts);
-  protocol::Done finish(protocol::Finish report);
-  void update_memory();
+  protocol::Opening begin(protocol::Begin request);
   protocol::Records explain(const protocol::Explain& request);
+  protocol::CacheState tend_cache(const protocol::TendCache& request);
   protocol::Status status();
 
   Services& services_;
+  pid_t client_;
   bool greeted_ = false;
-  std::string compiler_;
-  std::optional<Advice> advice_;
-  // The digest of the source, if the unit is remembered.
-  std::optional<std::string> remembered_;
-  CompileRecord record_;
-  bool late_message_ = false;
-  bool finished_ = false;
+  std::optional<CompileTalk> compile_;
 };
 
 }  // namespace mlwrap

@@ -102,6 +102,7 @@ void Database::close() {
 bool Database::check(int status) {
   if (status == MDB_SUCCESS || status == MDB_NOTFOUND) return status == MDB_SUCCESS;
   close();
+  ++losses_;
   if (means_damage(status)) std::rename(path_.c_str(), damaged_path_.c_str());
   return false;
 }

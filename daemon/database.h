@@ -33,6 +33,9 @@ class Database {
   // The changes then survive a crash of the daemon. They reach the disk when it exits.
   void commit();
 
+  // How often changes have been lost.
+  [[nodiscard]] uint64_t losses() const { return losses_; }
+
   // LMDB trusts its file, and can crash on a damaged one. Call this from the handler of a fatal
   // signal: if LMDB was at work, its file is set aside for the next daemon's sake.
   static void on_crash();
@@ -50,6 +53,7 @@ class Database {
   MDB_env* environment_ = nullptr;
   MDB_txn* transaction_ = nullptr;
   unsigned table_ = 0;
+  uint64_t losses_ = 0;
 };
 
 // Sorts as the number does.

@@ -15,10 +15,11 @@ Hello Hello::own() {
           wire::encode(mounts.inode, root.device, root.inode)};
 }
 
-bool is_own_user(int socket) {
+std::optional<pid_t> own_users_process(int socket) {
   ucred peer{};
   socklen_t size = sizeof peer;
-  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid()) return std::nullopt;
+  return peer.pid;
 }
 
 }  // namespace mlwrap::protocol

@@ -1,18 +1,21 @@
 // The messages between a client and the daemon (docs/formats.md). A compile goes:
 //
-//   Hello, Begin -> Opening      then, from the plugin, UnitFacts -> UnitPlan      Finish -> Done
+//   Hello, Begin -> Opening, which ends a hit;   then, from the plugin, UnitFacts -> UnitPlan      Finish -> Done
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "base/files.h"
+#include "cache/harvest.h"
 #include "predictor/compile_record.h"
 
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
 inline constexpr uint32_t kProtocolVersion = 1;
+
+inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
 // Opens every connection, and is answered only by a Refusal. These two never change.
 struct Hello {
@@ -39,9 +42,10 @@ struct CompilerSupport {
   bool plugin = false;
   bool preload = false;
   bool cheap_flags = false;
+  bool tracer = false;
 
   static auto fields(auto& self) {
-    return std::tie(self.probed, self.plugin, self.preload, self.cheap_flags);
+    return std::tie(self.probed, self.plugin, self.preload, self.cheap_flags, self.tracer);
   }
 };
 
@@ -56,10 +60,17 @@ struct Begin {
   std::string profile;
   std::string modes;
   std::string model;
+  cache::Call call;
+  // What the options alone say that the result depends on.
+  std::vector<cache::Circumstance> depends_on{};
+  // If set, the cache is not searched, and this is why.
+  Cause no_look_up{};
+  bool stores = false;
+  uint64_t max_bytes = kNoLimit;
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
-                    self.model);
+                    self.model, self.call, self.depends_on, self.no_look_up, self.stores, self.max_bytes);
   }
 };
 
@@ -67,6 +78,11 @@ struct Opening {
   static constexpr uint8_t kKind = 'O';
   // A fault in the profile, the modes or the model.
   std::string error;
+  // The name of the entry to restore, and the time that it saves.
+  std::string hit;
+  uint64_t saved_us = 0;
+  // Another client is compiling the same. Send LookAgain in a while.
+  bool busy = false;
   // If not `probed`, the client probes and sends the result, which has no answer.
   CompilerSupport support;
   // The unit needed a retry before, so it gets every pass now.
@@ -74,8 +90,14 @@ struct Opening {
   uint32_t heap_percent = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.error, self.support, self.remembered, self.heap_percent);
+    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered, self.heap_percent);
   }
+};
+
+struct LookAgain {
+  static constexpr uint8_t kKind = 'A';
+
+  static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
 struct Finish {
@@ -86,18 +108,42 @@ struct Finish {
   std::string discarded_messages;
   uint64_t wall_us = 0;
   UnitOutcome outcome;
+  // Without outputs if there is nothing to store.
+  cache::Harvest harvest{};
+  Cause unstored{};
 
   static auto fields(auto& self) {
     return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
-                    self.outcome);
+                    self.outcome, self.harvest, self.unstored);
   }
 };
 
 struct Done {
   static constexpr uint8_t kKind = 'D';
   uint64_t saved_us = 0;
+  Cause miss;
+  Cause unstored;
 
-  static auto fields(auto& self) { return std::tie(self.saved_us); }
+  static auto fields(auto& self) { return std::tie(self.saved_us, self.miss, self.unstored); }
+};
+
+// Answered by CacheState. Repeat it until that is `done`.
+struct TendCache {
+  static constexpr uint8_t kKind = 'T';
+  uint64_t trim_to = kNoLimit;
+  // A shard whose index is to be rebuilt, if there is one of that number.
+  uint64_t survey = kNoLimit;
+
+  static auto fields(auto& self) { return std::tie(self.trim_to, self.survey); }
+};
+
+struct CacheState {
+  static constexpr uint8_t kKind = 'U';
+  uint64_t entries = 0;
+  uint64_t bytes = 0;
+  bool done = false;
+
+  static auto fields(auto& self) { return std::tie(self.entries, self.bytes, self.done); }
 };
 
 // Asks for the last compile that had this source or output. Answered by Records.
@@ -141,7 +187,7 @@ struct Status {
   }
 };
 
-// Whether the other end of a Unix socket is a process of our own user.
-bool is_own_user(int socket);
+// The process at the other end of a Unix socket, if it is our own user's.
+std::optional<pid_t> own_users_process(int socket);
 
 }  // namespace mlwrap::protocol

@@ -1,5 +1,7 @@
 #include "daemon/server.h"
 
+#include <deque>
+#include <future>
 #include <utility>  // Asio's coroutine headers need it first.
 
 #include <boost/asio/as_tuple.hpp>
@@ -10,6 +12,7 @@
 #include <boost/asio/read.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/write.hpp>
 
 #include "daemon/conversation.h"
@@ -23,7 +26,10 @@ using Clock = std::chrono::steady_clock;
 using asio::awaitable;
 using asio::use_awaitable;
 
-constexpr auto kTick = std::chrono::milliseconds(500);
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 500ms;
+constexpr size_t kMostPacking = 16;
 
 class Server {
  public:
@@ -33,6 +39,7 @@ class Server {
     acceptor_ = Local::acceptor(context_, Local::endpoint(socket_path_));
     socket_inode_ = stamp_of(socket_path_).value_or(Stamp{}).inode;
     clear_frozen_mark();
+    services_.offload = std::bind_front(&Server::offload, this);
   }
 
   void run() {
@@ -41,9 +48,34 @@ class Server {
     asio::co_spawn(context_, keep_house(), asio::detached);
     context_.run();
     if (owns_socket()) unlink(socket_path_.c_str());
+    packer_.join();
+    while (!packing_.empty()) finish_oldest();
   }
 
  private:
+  struct Packing {
+    std::future<std::string> result;
+    std::function<void(const std::string&)> done;
+  };
+
+  // The one other thread finishes its work in order. If it falls behind, the clients wait.
+  void offload(std::function<std::string()> work, std::function<void(const std::string&)> done) {
+    if (packing_.size() >= kMostPacking) finish_oldest();
+    std::packaged_task<std::string()> task(std::move(work));
+    packing_.push_back({task.get_future(), std::move(done)});
+    asio::post(packer_, [this, task = std::move(task)]() mutable {
+      task();
+      asio::post(context_, [this] {
+        while (!packing_.empty() && packing_.front().result.wait_for(0s) == std::future_status::ready) finish_oldest();
+      });
+    });
+  }
+
+  void finish_oldest() {
+    packing_.front().done(packing_.front().result.get());
+    packing_.pop_front();
+  }
+
   awaitable<void> accept() {
     for (asio::steady_timer pause(context_);;) {
       auto [error, socket] = co_await acceptor_.async_accept(asio::as_tuple(use_awaitable));
@@ -51,17 +83,17 @@ class Server {
       if (error) {  // Out of descriptors: let some clients finish.
         pause.expires_after(std::chrono::milliseconds(10));
         co_await pause.async_wait(use_awaitable);
-      } else if (protocol::is_own_user(socket.native_handle())) {
+      } else if (const auto client = protocol::own_users_process(socket.native_handle())) {
         ++services_.clients;
-        asio::co_spawn(context_, converse(std::move(socket)),
+        asio::co_spawn(context_, converse(std::move(socket), *client),
                        [this](const std::exception_ptr&) { on_client_gone(); });
       }
     }
   }
 
   // Ends by an exception when the client hangs up.
-  awaitable<void> converse(Local::socket socket) {
-    Conversation conversation(services_);
+  awaitable<void> converse(Local::socket socket, pid_t client) {
+    Conversation conversation(services_, client);
     socket.non_blocking(true);
     for (;;) {
       FrameHeader header{};
@@ -90,9 +122,12 @@ class Server {
 
   awaitable<void> keep_house() {
     for (asio::steady_timer timer(context_);;) {
-      timer.expires_after(kTick);
+      timer.expires_after(services_.trim_to ? 1ms : kTick);
       co_await timer.async_wait(use_awaitable);
+      if (services_.trim_to && services_.store.trim(*services_.trim_to)) services_.trim_to.reset();
       services_.log.commit();
+      services_.hit_log.commit();
+      services_.store.commit();
       if (services_.clients == 0 && (Clock::now() - last_client_ >= idle_ || !owns_socket())) {
         context_.stop();
       }
@@ -116,6 +151,8 @@ class Server {
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGTERM, SIGINT};
   Local::acceptor acceptor_{context_};
+  std::deque<Packing> packing_;
+  asio::thread_pool packer_{1};
 };
 
 }  // namespace

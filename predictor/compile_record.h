@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/counters.h"
 #include "predictor/decide.h"
 
 namespace mlwrap {
@@ -14,17 +15,24 @@ enum class Ending : uint8_t { compiled, failed, retried, no_plugin, count };
 // A stored format: a change to it, or to the tables of features and properties, needs a new
 // version and a migration (docs/formats.md).
 struct CompileRecord {
-  uint64_t unix_time = 0;
+  uint64_t unix_us = 0;
   std::string source;
   std::string output;
   Policy policy = Policy::full;
   std::string origin;
+  std::string model_id;
   // Empty with no profile.
   std::string profile_id;
   Ending ending = Ending::compiled;
   // For a retry, the start of what the discarded compile printed.
   std::string discarded_messages;
   uint64_t wall_us = 0;
+  // The name of the cache's entry for the result, if it has one.
+  std::string entry;
+  // A hit, which holds nothing but its time, its paths and the entry.
+  bool restored = false;
+  Cause miss;
+  Cause unstored;
   // These three list the same functions in the same order.
   UnitFacts facts;
   std::vector<Decision> decisions;
@@ -42,9 +50,9 @@ struct CompileRecord {
   }
 
   static auto fields(auto& self) {
-    return std::tie(self.unix_time, self.source, self.output, self.policy, self.origin,
-                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.facts,
-                    self.decisions, self.outcome);
+    return std::tie(self.unix_us, self.source, self.output, self.policy, self.origin, self.model_id,
+                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.entry, self.restored,
+                    self.miss, self.unstored, self.facts, self.decisions, self.outcome);
   }
 };
 

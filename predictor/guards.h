@@ -84,7 +84,7 @@ inline constexpr std::array kGuards{
     MLWRAP_ROW(link_assertion, kWholeGimple, "may name a symbol that is meant never to be linked"),
     MLWRAP_ROW(helper_call, kWholeGimple,
                "may need a maths or runtime library only if unoptimised"),
-    MLWRAP_ROW(string_call, keeping({Property::strlen}),
+    MLWRAP_ROW(string_call, keeping({Property::alias, Property::strlen}),
                "may need a string function only if unoptimised"),
     MLWRAP_ROW(floating_point, kFullMode, "its rounding depends on the optimiser"),
     MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, with work on memory still after it"),

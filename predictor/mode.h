@@ -48,9 +48,9 @@ struct TierRow {
 };
 
 inline constexpr std::array kTiers{
-    TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.25, 0.30},
-    TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.06, 0.45},
-    TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.015, 0.70},
+    TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.14, 0.30},
+    TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.028, 0.41},
+    TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.002, 0.63},
     TierRow{Tier::full, "full", kFullMode, 0, 1},
 };
 static_assert(follows_its_enum(kTiers));

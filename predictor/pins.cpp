@@ -1,7 +1,6 @@
 #include "predictor/pins.h"
 
 #include <algorithm>
-#include <boost/filesystem/directory.hpp>
 
 #include "base/files.h"
 #include "base/json_file.h"
@@ -45,18 +44,13 @@ Result<std::string> read_origin(const std::string& path) {
 }  // namespace
 
 Result<std::vector<std::string>> Pins::files_in(const std::string& folder) {
-  std::vector<std::string> files;
-  boost::system::error_code error;
-  for (boost::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::string path = entry->path().string();
-    if (path.ends_with(".hmod") || path.ends_with(kIndex) || path.ends_with(kOrigin)) {
-      files.push_back(path);
+  return names_in_folder(folder).map([&](const std::vector<std::string>& names) {
+    std::vector<std::string> files;
+    for (const std::string& name : names) {
+      if (name.ends_with(".hmod") || "/" + name == kIndex || "/" + name == kOrigin) files.push_back(absolute_path(name, folder));
     }
-  }
-  if (error) return failure(folder + ": " + error.message());
-  std::ranges::sort(files);
-  return files;
+    return files;
+  });
 }
 
 Result<Pins> Pins::read(const std::string& folder) {

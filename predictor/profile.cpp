@@ -16,6 +16,9 @@ constexpr std::string_view kFormatVersion = "1";
 // is for those that the samples missed.
 constexpr double kSampledBudget = 0.004;
 
+// The busiest functions, which hold this share of the samples, are hot: they keep every pass.
+constexpr double kHotShare = 0.9;
+
 std::string header() { return std::string(kMagic) + " " + std::string(kFormatVersion) + "\n"; }
 
 uint64_t samples_in(const SampledBinary& binary) {
@@ -44,8 +47,22 @@ Result<> check_header(const std::string& path, const std::vector<Line>& lines) {
   return {};
 }
 
-// Starts with every sampled function in `full`, and takes the steps down that save the most
-// compile time for the least run time, until the budget is spent.
+// The fewest samples that a hot function has.
+uint64_t hot_threshold(const SampledBinary& binary) {
+  std::vector<uint64_t> counts;
+  counts.reserve(binary.functions.size());
+  for (const SampledFunction& function : binary.functions) counts.push_back(function.samples);
+  std::ranges::sort(counts, std::greater());
+  double left = kHotShare * static_cast<double>(samples_in(binary));
+  for (const uint64_t count : counts) {
+    left -= static_cast<double>(count);
+    if (left <= 0) return count;
+  }
+  return 0;
+}
+
+// Starts with every sampled function in `full`. Among those that are not hot, it takes the steps
+// down that save the most compile time for the least run time, until the budget is spent.
 std::vector<Tier> spend_budget(const SampledBinary& binary) {
   struct Step {
     double price;
@@ -56,10 +73,12 @@ std::vector<Tier> spend_budget(const SampledBinary& binary) {
   const auto total = static_cast<double>(samples_in(binary));
   std::vector<Tier> tiers(binary.functions.size(), Tier::bare);
   std::vector<Step> steps;
+  const uint64_t hot = hot_threshold(binary);
   for (size_t i = 0; i < tiers.size(); ++i) {
     const SampledFunction& function = binary.functions[i];
     if (function.samples == 0) continue;
     tiers[i] = Tier::full;
+    if (function.samples >= hot) continue;
     for (const Tier to : {Tier::rich, Tier::lean}) {
       const TierRow& lower = kTiers[index_of(to)];
       const TierRow& upper = kTiers[index_of(to) + 1];

@@ -20,21 +20,21 @@ namespace mlwrap {
   ROW(unroll,     "UNROLL.ENABLED",     gimple, 1,  0,   0,   1,   "unroll loops")                 \
   ROW(scals,      "SCALS.MAXPASS",      gimple, 3,  0,   0,   1,   "rounds of constant, copy and phi propagation") \
   ROW(forwprop,   "FORWPROP.MAXPASS",   gimple, 3,  0,   1,   1,   "runs of forward propagation and simplification") \
-  ROW(alias,      "ALIAS.ENABLED",      gimple, 1,  0,   1,   1,   "points-to analysis after inlining") \
-  ROW(fre,        "FRE.MAXPASS",        gimple, 2,  0,   1,   1,   "runs of full redundancy elimination") \
+  ROW(alias,      "ALIAS.ENABLED",      gimple, 1,  0,   0,   0,   "points-to analysis after inlining") \
+  ROW(fre,        "FRE.MAXPASS",        gimple, 2,  0,   0,   1,   "runs of full redundancy elimination") \
   ROW(thread,     "THREAD.MAXPASS",     gimple, 4,  0,   0,   1,   "runs of backward jump threading") \
-  ROW(vrp,        "VRP.MAXPASS",        gimple, 2,  0,   1,   1,   "runs of value range propagation") \
+  ROW(vrp,        "VRP.MAXPASS",        gimple, 2,  0,   0,   0,   "runs of value range propagation") \
   ROW(dse,        "DSE.MAXPASS",        gimple, 3,  0,   0,   1,   "runs of dead store elimination") \
-  ROW(dce,        "DCE.MAXPASS",        gimple, 3,  0,   1,   2,   "extra rounds of dead code elimination") \
-  ROW(idioms,     "IDIOMS.ENABLED",     gimple, 1,  0,   0,   1,   "byte swaps, merged stores, widening and maths idioms") \
-  ROW(phiopt,     "PHIOPT.MAXPASS",     gimple, 3,  0,   1,   1,   "runs that turn branches into straight code") \
+  ROW(dce,        "DCE.MAXPASS",        gimple, 3,  0,   1,   1,   "extra rounds of dead code elimination") \
+  ROW(idioms,     "IDIOMS.ENABLED",     gimple, 1,  0,   1,   1,   "byte swaps, merged stores, widening and maths idioms") \
+  ROW(phiopt,     "PHIOPT.MAXPASS",     gimple, 3,  0,   0,   1,   "runs that turn branches into straight code") \
   ROW(header,     "LOOPHEADER.ENABLED", gimple, 1,  0,   1,   1,   "move a loop's test to its end") \
   ROW(sra,        "SRA.ENABLED",        gimple, 1,  0,   1,   1,   "split structures into scalars") \
   ROW(dom,        "DOM.MAXPASS",        gimple, 2,  0,   0,   1,   "runs of the dominator optimiser") \
   ROW(paths,      "PATHS.ENABLED",      gimple, 1,  0,   0,   0,   "isolate and duplicate paths")  \
   ROW(reassoc,    "REASSOC.MAXPASS",    gimple, 2,  0,   0,   1,   "runs of reassociation")        \
   ROW(lim,        "LIM.MAXPASS",        gimple, 2,  0,   1,   1,   "runs of loop-invariant motion") \
-  ROW(pre,        "PRE.ENABLED",        gimple, 1,  0,   0,   1,   "partial redundancy elimination") \
+  ROW(pre,        "PRE.ENABLED",        gimple, 1,  0,   0,   0,   "partial redundancy elimination") \
   ROW(sink,       "SINK.MAXPASS",       gimple, 2,  0,   0,   1,   "runs that move code to where it is used") \
   ROW(loops,      "LOOPS.ENABLED",      gimple, 1,  0,   0,   1,   "the loop optimiser, with every loop pass inside it") \
   ROW(loopnest,   "LOOPNEST.ENABLED",   gimple, 1,  0,   0,   1,   "unswitch, split, distribute and interchange loops") \
@@ -43,23 +43,23 @@ namespace mlwrap {
   ROW(ivopts,     "IVOPTS.ENABLED",     gimple, 1,  0,   0,   1,   "choose induction variables")   \
   ROW(slsr,       "SLSR.ENABLED",       gimple, 1,  0,   0,   0,   "strength reduction in straight code") \
   ROW(strlen,     "STRLEN.ENABLED",     gimple, 1,  0,   0,   0,   "track the lengths of strings") \
-  ROW(summary,    "SUMMARY.ENABLED",    gimple, 1,  0,   0,   1,   "summarise side effects again, for callers") \
+  ROW(summary,    "SUMMARY.ENABLED",    gimple, 1,  0,   0,   0,   "summarise side effects again, for callers") \
   ROW(cse,        "CSE.MAXPASS",        rtl,    2,  0,   1,   1,   "runs of common subexpression elimination") \
-  ROW(fwprop,     "FWPROP.MAXPASS",     rtl,    2,  0,   1,   1,   "runs that fold values into addresses") \
+  ROW(fwprop,     "FWPROP.MAXPASS",     rtl,    2,  0,   0,   1,   "runs that fold values into addresses") \
   ROW(cprop,      "CPROP.MAXPASS",      rtl,    3,  0,   0,   1,   "runs of global copy propagation") \
   ROW(gcse,       "GCSE.ENABLED",       rtl,    1,  0,   0,   0,   "global common subexpression elimination") \
-  ROW(ifcvt,      "IFCVT.MAXPASS",      rtl,    3,  0,   1,   2,   "runs of if-conversion")        \
+  ROW(ifcvt,      "IFCVT.MAXPASS",      rtl,    3,  0,   0,   1,   "runs of if-conversion")        \
   ROW(invariant,  "INVARIANT.ENABLED",  rtl,    1,  0,   0,   1,   "move invariant instructions out of loops") \
   ROW(stv,        "STV.ENABLED",        rtl,    1,  0,   0,   0,   "move scalar work into vector registers") \
-  ROW(rtldse,     "RTLDSE.MAXPASS",     rtl,    2,  0,   0,   0,   "runs of dead store elimination on instructions") \
+  ROW(rtldse,     "RTLDSE.MAXPASS",     rtl,    2,  0,   0,   1,   "runs of dead store elimination on instructions") \
   ROW(rtldce,     "RTLDCE.ENABLED",     rtl,    1,  0,   0,   0,   "extra dead instruction elimination") \
   ROW(combine,    "COMBINE.ENABLED",    rtl,    1,  0,   1,   1,   "combine instructions")         \
   ROW(layout,     "LAYOUT.ENABLED",     rtl,    1,  0,   1,   1,   "order blocks, and split off cold ones") \
-  ROW(regalloc,   "REGALLOC.LEVEL",     rtl,    2,  0,   1,   2,   "effort of register allocation") \
+  ROW(regalloc,   "REGALLOC.LEVEL",     rtl,    2,  0,   2,   2,   "effort of register allocation") \
   ROW(postreload, "POSTRELOAD.ENABLED", rtl,    1,  0,   0,   1,   "clean up after register allocation") \
   ROW(shrinkwrap, "SHRINKWRAP.ENABLED", rtl,    1,  0,   1,   1,   "set up the frame only on paths that need it") \
   ROW(crossjump,  "CROSSJUMP.ENABLED",  rtl,    1,  0,   0,   0,   "merge equal tails of blocks")  \
-  ROW(peephole,   "PEEPHOLE.ENABLED",   rtl,    1,  0,   1,   1,   "the target's peephole patterns") \
+  ROW(peephole,   "PEEPHOLE.ENABLED",   rtl,    1,  0,   0,   1,   "the target's peephole patterns") \
   ROW(sched,      "SCHED.ENABLED",      rtl,    1,  0,   0,   0,   "schedule instructions")
 // clang-format on
 

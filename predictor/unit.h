@@ -68,6 +68,15 @@ struct FunctionOutcome {
   }
 };
 
+// Sent when parsing ends, unless the plugin cannot tell.
+struct QuotedPaths {
+  static constexpr uint8_t kKind = 'q';
+  // The absolute paths that __FILE__ and its kin stood for, before any prefix map.
+  std::vector<std::string> paths;
+
+  static auto fields(auto& self) { return std::tie(self.paths); }
+};
+
 // Sent when the compiler proper ends.
 struct UnitOutcome {
   static constexpr uint8_t kKind = 'o';

@@ -1,5 +1,6 @@
 add_library(mlwrap_wrapper STATIC
   attempt.cpp
+  commands/cache.cpp
   commands/cli.cpp
   commands/config.cpp
   commands/context.cpp

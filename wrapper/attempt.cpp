@@ -1,7 +1,5 @@
 #include "wrapper/attempt.h"
 
-#include <fcntl.h>
-
 #include <chrono>
 
 #include "base/text.h"
@@ -10,9 +8,6 @@
 
 namespace mlwrap {
 namespace {
-
-// Above any number that make may have named for its jobserver and then closed.
-constexpr int kLowestChannel = 50;
 
 // GCC ends with this note whenever there were warnings, which the front end decides alone.
 constexpr std::string_view kClosingNote = "may have been intended to silence earlier diagnostics";
@@ -25,8 +20,7 @@ struct Channel {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return false;
     ours = Descriptor(ends[0]);
-    const Descriptor private_end(ends[1]);
-    plugins = Descriptor(fcntl(private_end.get(), F_DUPFD, kLowestChannel));
+    plugins = inheritable_copy(Descriptor(ends[1]));
     // A compiler that is killed in mid-message must not leave us waiting.
     const timeval patience{30, 0};
     setsockopt(ours.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
@@ -40,6 +34,10 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
   const auto message = receive_frame(channel);
   if (message && message->kind == UnitOutcome::kKind) {
     attempt.outcome = message->as<UnitOutcome>();
+    return true;
+  }
+  if (auto quoted = message ? message->as<QuotedPaths>() : std::nullopt) {
+    attempt.quoted_paths = std::move(quoted->paths);
     return true;
   }
   if (message && message->kind == UnitFacts::kKind) {
@@ -82,6 +80,10 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
   Channel channel;
   RunOptions options{.mimic_terminal = true};
   if (means.cheap_flags) add_cheap_flags(command);
+  if (means.trace_bytes > 0) {
+    attempt.trace = std::make_unique<cache::Trace>(means.trace_bytes);
+    attempt.trace->attach(command);
+  }
   if (means.preload) add_preload(command);
   if (means.plugin) {
     if (!channel.open()) return system_failure("socketpair");

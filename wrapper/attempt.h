@@ -1,6 +1,7 @@
 // One run of the compiler with mlwrap's help, and the judgement of what it printed.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "base/process.h"
@@ -15,12 +16,16 @@ struct Means {
   bool cheap_flags = false;
   bool preload = false;
   uint32_t heap_percent = 0;
+  // Room for a trace; 0 for none.
+  size_t trace_bytes = 0;
 };
 
 struct Attempt {
   Finished finished;
   // Absent without the plugin, and if the compiler proper did not reach its end.
   std::optional<UnitOutcome> outcome;
+  std::optional<Arguments> quoted_paths;
+  std::unique_ptr<cache::Trace> trace;
   // How much had been printed when the plugin asked for its plan, if it did.
   std::optional<size_t> printed_before_plan;
   bool plan_skips_passes = false;

@@ -2,13 +2,24 @@
 
 #include <sys/resource.h>
 
+#include <thread>
+
 #include "base/text.h"
+#include "cache/layout.h"
+#include "cache/restore.h"
 #include "wrapper/probe.h"
 
 namespace mlwrap {
 namespace {
 
+using namespace std::chrono_literals;
+
 constexpr size_t kMostDiscardedBytes = 2000;
+// For another call's compile of the same unit.
+constexpr auto kLongestWait = 10min;
+// Room for two million events, or for what a compile under `ulimit` can spare.
+constexpr size_t kTraceBytes = size_t{256} << 20;
+constexpr size_t kSmallTraceBytes = size_t{1} << 20;
 
 // Under `ulimit -v`, a compile that just fits must not be pushed over.
 bool memory_is_capped() {
@@ -20,50 +31,124 @@ bool memory_is_capped() {
 
 }  // namespace
 
+CompileJob::CompileJob(const Command& command, const gcc::Compile& compile, const std::string& source,
+                       const Settings& settings, const StateFolder& folder, Counters& counters)
+    : command_(command),
+      compile_(compile),
+      settings_(settings),
+      folder_(folder),
+      counters_(counters),
+      daemon_(folder, settings.number(Setting::idle_seconds)) {
+  auto [call, destinations, leads] = gcc::describe_for_cache(command, compile);
+  destinations_ = std::move(destinations);
+  leads_ = std::move(leads);
+  const bool cached = settings.enabled(Setting::cache);
+  begin_ = {.compiler = compiler_identity(command, compile),
+            .source = source,
+            .output = real_path(compile.output),
+            .policy = settings.policy(),
+            .profile = settings.text(Setting::profile),
+            .modes = settings.text(Setting::modes),
+            .model = settings.text(Setting::model),
+            .call = std::move(call),
+            .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
+            .stores = cached && !settings.enabled(Setting::read_only),
+            .max_bytes = cache_limit(settings)};
+  if (!cached || settings.enabled(Setting::recache)) {
+    begin_.no_look_up = {Counter::not_looked_up, cached ? "recache is on" : "the cache is off"};
+  }
+}
+
+tl::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
+  auto opened = open();
+  if (opened && !opening_.hit.empty()) {
+    auto restored = restore();
+    if (restored) return std::move(*restored);
+    begin_.no_look_up = restored.error();
+    opened = open();
+  }
+  if (!opened) return tl::make_unexpected(opened.error());
+  if (!opening_.support.probed) {
+    opening_.support = probe(command_, compile_);
+    daemon_.tell(Frame::of(opening_.support));
+  }
+  return std::nullopt;
+}
+
 tl::expected<void, Counter> CompileJob::open() {
-  const auto opening = daemon_.ask<protocol::Opening>(
-      protocol::Begin{.compiler = compiler_identity(command_, compile_),
-                      .source = real_path(compile_.source),
-                      .output = real_path(compile_.output),
-                      .policy = settings_.policy(),
-                      .profile = settings_.text(Setting::profile),
-                      .modes = settings_.text(Setting::modes),
-                      .model = settings_.text(Setting::model)});
+  auto opening = daemon_.ask<protocol::Opening>(begin_);
+  for (auto waited = 0us; opening && opening->busy;) {
+    if (waited > kLongestWait) return tl::make_unexpected(Counter::no_resources);
+    const auto pause = std::clamp<std::chrono::microseconds>(waited / 8, 200us, 100ms);
+    std::this_thread::sleep_for(pause);
+    waited += pause;
+    opening = daemon_.ask<protocol::Opening>(protocol::LookAgain{});
+  }
   if (!opening) return tl::make_unexpected(daemon_.trouble());
   if (!opening->error.empty()) {
     complain(opening->error);
     return tl::make_unexpected(Counter::bad_setting);
   }
-  opening_ = *opening;
-  if (!opening_.support.probed && compile_.language != gcc::Language::assembly) {
-    opening_.support = probe(command_, compile_);
-    daemon_.tell(Frame::of(opening_.support));
-  }
+  opening_ = std::move(*opening);
   return {};
 }
 
+tl::expected<Finished, Cause> CompileJob::restore() {
+  const std::string path = cache::entry_path(folder_.short_path(StateFolder::kEntries), opening_.hit);
+  auto outputs = wire::decode<cache::Outputs>(cache::read_part(path, cache::Part::outputs).value_or(""));
+  if (!outputs) return tl::make_unexpected(Cause{Counter::entry_gone, "it is damaged"});
+  if (!cache::restore(*outputs, begin_.call.roots, destinations_)) {
+    return tl::make_unexpected(Cause{Counter::not_looked_up, "an output is a link, or cannot be written"});
+  }
+  counters_.add(Counter::hits);
+  counters_.add(Counter::saved_us, opening_.saved_us);
+  return Finished{.out = std::move(outputs->out), .err = std::move(outputs->err)};
+}
+
 Means CompileJob::means() const {
-  const bool cheap = settings_.enabled(Setting::cheap_process) && !memory_is_capped();
+  const bool capped = memory_is_capped();
+  const bool cheap = settings_.enabled(Setting::cheap_process) && !capped;
+  const size_t trace_bytes = capped || !may_grow_to(kTraceBytes) ? kSmallTraceBytes : kTraceBytes;
   const protocol::CompilerSupport& support = opening_.support;
   return {.plugin = support.plugin && compile_.suits_plugin,
           .cheap_flags =
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
-          .heap_percent = cheap ? opening_.heap_percent : 0};
+          .heap_percent = cheap ? opening_.heap_percent : 0,
+ .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
 }
 
 Result<Attempt> CompileJob::attempt() { return attempt_compile(command_, means(), daemon_); }
 
-void CompileJob::record(const Attempt& attempt, bool retried) {
+Result<Attempt> CompileJob::attempt_plainly() {
+  return attempt_compile(command_, {.trace_bytes = means().trace_bytes}, daemon_);
+}
+
+void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report) {
+  if (!begin_.stores || kept.finished.status() != 0 || attempt.lost_daemon) return;
+  leads_.quoted_paths = attempt.quoted_paths;
+  auto harvest = cache::harvest(kept.trace ? kept.trace->events() : std::vector<cache::Event>(), kept.finished,
+                                begin_.call, destinations_, leads_);
+  if (harvest) {
+    report.harvest = std::move(*harvest);
+  } else {
+    report.unstored = harvest.error();
+  }
+}
+
+void CompileJob::record(const Attempt& attempt, bool retried, const Attempt* retry) {
   Ending ending = means().plugin ? Ending::compiled : Ending::no_plugin;
   if (attempt.finished.status() != 0) ending = Ending::failed;
   if (retried) ending = Ending::retried;
-  const auto done = daemon_.ask<protocol::Done>(protocol::Finish{
-      .ending = ending,
-      .late_message = attempt.late_message(),
-      .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
-      .wall_us = attempt.wall_us,
-      .outcome = attempt.outcome.value_or(UnitOutcome{})});
+  protocol::Finish report{.ending = ending,
+                          .late_message = attempt.late_message(),
+                          .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
+                          .wall_us = attempt.wall_us,
+                          .outcome = attempt.outcome.value_or(UnitOutcome{})};
+  if (!retried || retry != nullptr) gather(attempt, retried ? *retry : attempt, report);
+  const auto done = daemon_.ask<protocol::Done>(report);
+  if (done && done->miss) counters_.add(done->miss.reason);
+  if (done && done->unstored) counters_.add(done->unstored.reason);
   counters_.add(Counter::misses);
   counters_.add(Counter::compile_us, attempt.wall_us);
   if (ending == Ending::failed) counters_.add(Counter::failed);

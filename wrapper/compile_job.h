@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "integrations/gcc/command_line.h"
+#include "integrations/gcc/cache_call.h"
 #include "wrapper/attempt.h"
 #include "wrapper/find_compiler.h"
 
@@ -10,29 +10,35 @@ namespace mlwrap {
 
 class CompileJob {
  public:
-  CompileJob(const Command& command, const gcc::Compile& compile, const Settings& settings,
-             const StateFolder& folder, Counters& counters)
-      : command_(command),
-        compile_(compile),
-        settings_(settings),
-        counters_(counters),
-        daemon_(folder, settings.number(Setting::idle_seconds)) {}
+  // `source` is the real path.
+  CompileJob(const Command& command, const gcc::Compile& compile, const std::string& source,
+             const Settings& settings, const StateFolder& folder, Counters& counters);
 
-  // Tells the daemon of the compile, and learns how to run it.
-  tl::expected<void, Counter> open();
+  // Tells the daemon of the compile. Gives the messages of a result that it has restored; else it
+  // has learnt how to compile.
+  tl::expected<std::optional<Finished>, Counter> look_up();
   Result<Attempt> attempt();
-  // Logs and counts.
-  void record(const Attempt& attempt, bool retried);
+  // With nothing of ours but the tracer, so that even a unit that needs a retry is stored.
+  Result<Attempt> attempt_plainly();
+  // Stores, logs and counts. `retry` is the run whose result stands in for the attempt's, if any.
+  void record(const Attempt& attempt, bool retried, const Attempt* retry);
 
  private:
+  tl::expected<void, Counter> open();
+  tl::expected<Finished, Cause> restore();
   [[nodiscard]] Means means() const;
+  void gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report);
   void count(const Attempt& attempt);
 
   const Command& command_;
   const gcc::Compile& compile_;
   const Settings& settings_;
+  const StateFolder& folder_;
   Counters& counters_;
   DaemonClient daemon_;
+  cache::Destinations destinations_;
+  cache::Leads leads_;
+  protocol::Begin begin_;
   protocol::Opening opening_;
 };
 

@@ -17,14 +17,21 @@ bool standard_streams_open() {
 }
 
 // Gives the result, or the reason to run the user's command instead.
-tl::expected<Finished, Counter> compile(CompileJob& job) {
-  if (const auto opened = job.open(); !opened) return tl::make_unexpected(opened.error());
+tl::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
+  const auto restored = job.look_up();
+  if (!restored) return tl::make_unexpected(restored.error());
+  if (*restored) return **restored;
+
   const auto attempt = job.attempt();
   if (!attempt) return tl::make_unexpected(Counter::no_resources);
-  const auto retry = reason_to_retry(*attempt);
-  job.record(*attempt, retry.has_value());
-  if (retry) return tl::make_unexpected(*retry);
-  return attempt->finished;
+  const auto doubt = reason_to_retry(*attempt);
+  const auto retry = doubt == Counter::late_message ? job.attempt_plainly() : failure("");
+  const bool retry_stands = retry && !reason_to_retry(*retry);
+  job.record(*attempt, doubt.has_value(), retry_stands ? &*retry : nullptr);
+  if (!doubt) return attempt->finished;
+  if (!retry_stands) return tl::make_unexpected(*doubt);
+  counters.add(*doubt);
+  return retry->finished;
 }
 
 // Returns if the user's own command is to run.
@@ -34,7 +41,8 @@ void try_to_help(const CompilerCall& call) {
   if (call.remote) parsed = tl::make_unexpected(Counter::other_compiler);
   if (call.nested) parsed = tl::make_unexpected(Counter::nested_call);
 
-  const Settings settings = Settings::load(parsed ? real_path(parsed->source) : "");
+  const std::string source = parsed ? real_path(parsed->source) : "";
+  const Settings settings = Settings::load(source);
   if (settings.enabled(Setting::disable)) return;
   if (parsed && !settings.status()) {
     complain(settings.status().error());
@@ -45,8 +53,8 @@ void try_to_help(const CompilerCall& call) {
   Counters counters(*folder);
   if (!parsed) return counters.add(parsed.error());
 
-  CompileJob job(call.command, *parsed, settings, *folder, counters);
-  const auto result = compile(job);
+  CompileJob job(call.command, *parsed, source, settings, *folder, counters);
+  const auto result = compile(job, counters);
   if (!result) return counters.add(result.error());
   write_all(STDOUT_FILENO, result->out);
   write_all(STDERR_FILENO, result->err);

@@ -12,13 +12,15 @@ constexpr const char* kAllocator = "libmimalloc.so.2";
 
 std::string plugin_path() { return support_folder() + "/" + gcc::kPluginFile; }
 
-bool accepts(const Command& user_command, const gcc::Compile& compile, void (*add)(Command&)) {
+void add_tracer(Command& command) { command.preload(support_folder() + "/" + cache::kTracerFile); }
+
+bool accepts(const Command& user_command, const gcc::Compile& compile, std::initializer_list<void (*)(Command&)> means) {
   Command trial = user_command;
   trial.arguments.resize(1);
   trial.arguments.insert(trial.arguments.end(), compile.toolchain.begin(), compile.toolchain.end());
   const char* language = compile.language == gcc::Language::cxx ? "c++" : "c";
   trial.arguments.insert(trial.arguments.end(), {"-x", language, "-S", "/dev/null", "-o", "-"});
-  add(trial);
+  for (const auto add : means) add(trial);
   const auto finished = run(trial);
   return finished && finished->wait_status == 0 && !mentions_our_means(finished->err);
 }
@@ -28,16 +30,19 @@ bool accepts(const Command& user_command, const gcc::Compile& compile, void (*ad
 std::string compiler_identity(const Command& user_command, const gcc::Compile& compile) {
   const std::string& program = user_command.program;
   return wire::encode(program, stamp_of(program).value_or(Stamp{}), plugin_path(),
-                      stamp_of(plugin_path()).value_or(Stamp{}), compile.language,
+                      stamp_of(plugin_path()).value_or(Stamp{}), compile.language == gcc::Language::cxx,
                       compile.toolchain, environment_value("GCC_EXEC_PREFIX"),
                       environment_value("COMPILER_PATH"));
 }
 
 protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile) {
+  const auto takes = [&](std::initializer_list<void (*)(Command&)> means) { return accepts(user_command, compile, means); };
+  const bool all = takes({add_plugin, add_preload, add_tracer});
   protocol::CompilerSupport support{.probed = true};
-  support.plugin = file_exists(plugin_path()) && accepts(user_command, compile, add_plugin);
-  support.cheap_flags = !support.plugin && accepts(user_command, compile, add_cheap_flags);
-  support.preload = accepts(user_command, compile, add_preload);
+  support.plugin = all || (file_exists(plugin_path()) && takes({add_plugin}));
+  support.cheap_flags = !support.plugin && takes({add_cheap_flags});
+  support.preload = all || takes({add_preload});
+  support.tracer = all || takes({add_tracer});
   return support;
 }
 
@@ -51,15 +56,14 @@ void add_cheap_flags(Command& command) {
                            gcc::kCheapFlags.end());
 }
 
-// What the user preloads stays in front, and so wins.
 void add_preload(Command& command) {
-  command.environment.push_back("LD_PRELOAD=" + environment_value("LD_PRELOAD") + ":" +
-                                support_folder() + "/" + gcc::kHugePagesFile + ":" + kAllocator);
+  command.preload(support_folder() + "/" + gcc::kHugePagesFile);
+  command.preload(kAllocator);
 }
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
-         contains(messages, kAllocator) || contains(messages, "mimalloc: ") ||
+         contains(messages, cache::kTracerFile) || contains(messages, kAllocator) || contains(messages, "mimalloc: ") ||
          contains(messages, gcc::kCheapFlags[0]) || contains(messages, gcc::kCheapFlags[1]);
 }
 

@@ -1,15 +1,5 @@
-add_library(mlwrap_gcc STATIC command_line.cpp response_files.cpp)
-target_link_libraries(mlwrap_gcc PUBLIC mlwrap_base)
-
-# Libraries that are loaded into the compiler need no library but C's, and so load quickly.
-function(add_compiler_module target file)
-  add_library(${target} MODULE ${ARGN})
-  set_target_properties(${target} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${file} LIBRARY_OUTPUT_DIRECTORY ${MLWRAP_SUPPORT_DIR})
-  target_compile_options(${target} PRIVATE -fno-rtti -fno-exceptions)
-  target_link_options(${target} PRIVATE
-    -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL LINKER:--as-needed)
-endfunction()
+add_library(mlwrap_gcc STATIC cache_call.cpp command_line.cpp response_files.cpp)
+target_link_libraries(mlwrap_gcc PUBLIC mlwrap_cache)
 
 add_compiler_module(mlwrap_pages mlwrap_pages huge_pages.cpp)
 
@@ -28,6 +18,7 @@ add_compiler_module(mlwrap_plugin mlwrap_gcc
   plugin/measure.cpp
   plugin/option_guards.cpp
   plugin/plugin.cpp
+  plugin/quoted_paths.cpp
   plugin/session.cpp
   plugin/statement_guards.cpp
   plugin/symbols.cpp

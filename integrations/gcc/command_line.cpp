@@ -1,5 +1,6 @@
 #include "integrations/gcc/command_line.h"
 
+#include <algorithm>
 #include <span>
 
 #include "base/files.h"
@@ -39,13 +40,6 @@ Language language_of(const std::string& source, const std::string& declared) {
   return Language::other;
 }
 
-// Devices, FIFOs and "-" are for probes and pipelines, and cannot be read or written twice.
-bool is_special(const std::string& path) {
-  const auto stamp = stamp_of(path);
-  return path == "-" || (path.starts_with("/dev/") && !path.starts_with("/dev/shm/")) ||
-         path.starts_with("/proc/self/fd/") || (stamp && !stamp->regular());
-}
-
 class Parser {
  public:
   tl::expected<Compile, Counter> parse(std::span<const std::string> words) {
@@ -53,17 +47,14 @@ class Parser {
     if (bypass_) return tl::make_unexpected(*bypass_);
     if (default_suffix_.empty()) return tl::make_unexpected(Counter::link);
     if (sources_ != 1) return tl::make_unexpected(Counter::not_one_source);
-    if (compile_.output.empty()) {
-      const std::string_view name = name_of(compile_.source);
-      compile_.output = name.substr(0, name.size() - suffix_of(name).size());
-      compile_.output += default_suffix_;
-    }
+    if (compile_.output.empty()) compile_.output = with_suffix(name_of(compile_.source), default_suffix_);
+    compile_.to_assembly = default_suffix_ == ".s";
     if (is_special(compile_.source) || is_special(compile_.output)) {
       return tl::make_unexpected(Counter::special_file);
     }
     if (compile_.language == Language::other) return tl::make_unexpected(Counter::other_language);
-    if (lto_ || compile_.language == Language::assembly) compile_.suits_plugin = false;
-    return compile_;
+    if (compile_.link_time_optimised || compile_.language == Language::assembly) compile_.suits_plugin = false;
+    return std::move(compile_);
   }
 
  private:
@@ -73,6 +64,7 @@ class Parser {
     if (!word.starts_with('-') || word == "-") {
       ++sources_;
       compile_.source = word;
+      compile_.arguments.push_back({Effect::none, "", word});
       compile_.language = language_of(word, declared_language_);
       return 1;
     }
@@ -84,14 +76,16 @@ class Parser {
     }
     const size_t used = separate ? 2 : 1;
     const size_t value_start = row.name.size() + (row.form == Form::assigned ? 1 : 0);
-    apply(row.effect, separate ? words[1] : word.substr(value_start), words.first(used));
+    Argument option{row.effect, word, ""};
+    if (separate) option.value = words[1];
+    if (!separate && !row.name.empty()) option = {row.effect, word.substr(0, value_start), word.substr(value_start)};
+    apply(row.effect, option.value, words.first(used));
+    compile_.arguments.push_back(std::move(option));
     return used;
   }
 
   void apply(Effect effect, const std::string& value, std::span<const std::string> words) {
     switch (effect) {
-      case Effect::none:
-        break;
       case Effect::compile:
         if (default_suffix_.empty()) default_suffix_ = ".o";
         break;
@@ -122,7 +116,9 @@ class Parser {
         break;
       case Effect::lto_on:
       case Effect::lto_off:
-        lto_ = effect == Effect::lto_on;
+        compile_.link_time_optimised = effect == Effect::lto_on;
+        break;
+      default:
         break;
     }
   }
@@ -133,12 +129,22 @@ class Parser {
   std::string declared_language_ = "none";
   // Empty while the call would link.
   std::string_view default_suffix_;
-  bool lto_ = false;
 };
 
 }  // namespace
 
+bool is_special(const std::string& path) {
+  const auto stamp = stamp_of(path);
+  return path == "-" || (path.starts_with("/dev/") && !path.starts_with("/dev/shm/")) ||
+         path.starts_with("/proc/self/fd/") || (stamp && !stamp->regular());
+}
+
+std::string with_suffix(std::string_view path, std::string_view suffix) {
+  return std::string(path.substr(0, path.size() - suffix_of(path).size())).append(suffix);
+}
+
 tl::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
+  if (std::ranges::any_of(kUnsupportedVariables, getenv)) return tl::make_unexpected(Counter::unsupported_option);
   const auto expanded = expand_response_files(arguments);
   if (!expanded) return tl::make_unexpected(Counter::unsupported_option);
   return Parser().parse(*expanded);

@@ -37,6 +37,28 @@ enum class Effect : uint8_t {
   no_plugin,
   lto_on,
   lto_off,
+  // The value is a folder of headers, or a header.
+  include_folder,
+  include_file,
+  // Moves the system's headers, which the cache then does not try to tell from the project's.
+  system_root,
+  debug_on,
+  debug_off,
+  // The value is OLD=NEW.
+  debug_map,
+  macro_map,
+  file_map,
+  // Paths, or the output's name, may end up in the result in a form that cannot be searched for.
+  embeds_place,
+  // Means something else on another processor.
+  native,
+  dependencies,
+  // As the preprocessor's own option, which takes the file's name.
+  dependencies_in,
+  dependency_file,
+  dependency_target,
+  // Hands options past the driver, which may be about dependencies.
+  preprocessor,
 };
 
 struct OptionRow {
@@ -111,21 +133,59 @@ inline constexpr std::array kOptions{
     OptionRow{"-flto=", Form::prefix, Effect::lto_on},
     OptionRow{"-fno-lto", Form::alone, Effect::lto_off},
 
-    OptionRow{"--coverage", Form::alone},
+    OptionRow{"-I", Form::either, Effect::include_folder},
+    OptionRow{"-idirafter", Form::either, Effect::include_folder},
+    OptionRow{"-iquote", Form::either, Effect::include_folder},
+    OptionRow{"-isystem", Form::either, Effect::include_folder},
+    OptionRow{"-imacros", Form::either, Effect::include_file},
+    OptionRow{"-include", Form::either, Effect::include_file},
+    OptionRow{"--sysroot", Form::assigned, Effect::system_root},
+    OptionRow{"-iprefix", Form::either, Effect::system_root},
+    OptionRow{"-isysroot", Form::either, Effect::system_root},
+
+    OptionRow{"-g", Form::prefix, Effect::debug_on},
+    OptionRow{"-g0", Form::alone, Effect::debug_off},
+    OptionRow{"-gno-", Form::prefix},
+    OptionRow{"-fdebug-prefix-map=", Form::prefix, Effect::debug_map},
+    OptionRow{"-fmacro-prefix-map=", Form::prefix, Effect::macro_map},
+    OptionRow{"-ffile-prefix-map=", Form::prefix, Effect::file_map},
+
+    OptionRow{"--coverage", Form::alone, Effect::embeds_place},
+    OptionRow{"-coverage", Form::alone, Effect::embeds_place},
+    OptionRow{"-Wa,-g", Form::prefix, Effect::embeds_place},
+    OptionRow{"-Wa,--g", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fauto-profile", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fbranch-probabilities", Form::alone, Effect::embeds_place},
+    OptionRow{"-fcanon-prefix-map", Form::alone, Effect::embeds_place},
+    OptionRow{"-fplugin", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fprofile-", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fsanitize=", Form::prefix, Effect::embeds_place},
+    OptionRow{"-ftest-coverage", Form::alone, Effect::embeds_place},
+    OptionRow{"-gsplit-dwarf", Form::prefix, Effect::embeds_place},
+    OptionRow{"-gtoggle", Form::alone, Effect::embeds_place},
+    OptionRow{"-march=native", Form::prefix, Effect::native},
+    OptionRow{"-mcpu=native", Form::prefix, Effect::native},
+    OptionRow{"-mtune=native", Form::prefix, Effect::native},
+
+    OptionRow{"-MD", Form::alone, Effect::dependencies},
+    OptionRow{"-MMD", Form::alone, Effect::dependencies},
+    OptionRow{"-Wp,-MD,", Form::prefix, Effect::dependencies_in},
+    OptionRow{"-Wp,-MMD,", Form::prefix, Effect::dependencies_in},
+    OptionRow{"-MF", Form::either, Effect::dependency_file},
+    OptionRow{"-MQ", Form::either, Effect::dependency_target},
+    OptionRow{"-MT", Form::either, Effect::dependency_target},
+    OptionRow{"-Wp,", Form::prefix, Effect::preprocessor},
+    OptionRow{"-Xpreprocessor", Form::separate, Effect::preprocessor},
+
     OptionRow{"--param", Form::assigned},
     OptionRow{"--pedantic", Form::alone},
     OptionRow{"--pipe", Form::alone},
     OptionRow{"--std", Form::assigned},
-    OptionRow{"--sysroot", Form::assigned},
     OptionRow{"-A", Form::either},
     OptionRow{"-D", Form::either},
     OptionRow{"-F", Form::either},
     OptionRow{"-G", Form::either},
-    OptionRow{"-I", Form::either},
     OptionRow{"-L", Form::either},
-    OptionRow{"-MF", Form::either},
-    OptionRow{"-MQ", Form::either},
-    OptionRow{"-MT", Form::either},
     OptionRow{"-R", Form::either},
     OptionRow{"-T", Form::either},
     OptionRow{"-Tbss", Form::assigned},
@@ -135,19 +195,11 @@ inline constexpr std::array kOptions{
     OptionRow{"-Xassembler", Form::separate},
     OptionRow{"-Xclang", Form::separate},
     OptionRow{"-Xlinker", Form::separate},
-    OptionRow{"-Xpreprocessor", Form::separate},
     OptionRow{"-aux-info", Form::assigned},
     OptionRow{"-e", Form::either},
     OptionRow{"-h", Form::either},
-    OptionRow{"-idirafter", Form::either},
-    OptionRow{"-imacros", Form::either},
     OptionRow{"-imultiarch", Form::either},
     OptionRow{"-imultilib", Form::either},
-    OptionRow{"-include", Form::either},
-    OptionRow{"-iprefix", Form::either},
-    OptionRow{"-iquote", Form::either},
-    OptionRow{"-isysroot", Form::either},
-    OptionRow{"-isystem", Form::either},
     OptionRow{"-iwithprefix", Form::either},
     OptionRow{"-iwithprefixbefore", Form::either},
     OptionRow{"-l", Form::either},
@@ -155,6 +207,9 @@ inline constexpr std::array kOptions{
     OptionRow{"-u", Form::either},
     OptionRow{"-z", Form::either},
 };
+
+// With one of these set, GCC appends to a file or compiles twice.
+inline constexpr std::array kUnsupportedVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG"};
 
 enum class Language : uint8_t { c, cxx, assembly, other };
 

@@ -53,7 +53,7 @@ TEST(Trainer, LearnsThatLoopsAreHotAndKeepsItsBudget) {
   const auto tier = [&](uint32_t loops) {
     return model.tier_for(with_loops(loops), model.expected_share(with_loops(loops)));
   };
-  EXPECT_EQ(tier(4), Tier::full);
+  EXPECT_GE(tier(4), Tier::rich);
   EXPECT_EQ(tier(0), Tier::bare);
 }
 

@@ -18,11 +18,11 @@ int main(int argc, char** argv) {
   command.arguments.push_back(std::string("-fplugin=") + getenv("PLUGIN"));
   command.environment = {std::string(gcc::kChannelVariable) + "=" + std::to_string(ends[1])};
   const auto answer = [&](const Finished&) {
-    const auto facts = receive_frame(ends[0]).value_or(Frame{}).as<UnitFacts>();
-    return facts &&
-           send_bytes(ends[0], Frame::of(UnitPlan{std::vector<Mode>(facts->functions.size()),
-                                                  "waived", waived})
-                                   .bytes());
+    const auto message = receive_frame(ends[0]);
+    const auto facts = message.value_or(Frame{}).as<UnitFacts>();
+    if (!facts) return message.has_value();
+    const UnitPlan plan{std::vector<Mode>(facts->functions.size()), "waived", waived};
+    return send_bytes(ends[0], Frame::of(plan).bytes());
   };
   const auto finished = run(command, {.capture = false, .watched = ends[0], .on_readable = answer});
   return finished ? finished->status() : 2;

@@ -62,6 +62,46 @@ void add_config(CLI::App& app, Action& action) {
   on(&app, action, [options] { return commands::config(*options); });
 }
 
+void add_cache(CLI::App& app, Action& action) {
+  using Choice = commands::CacheOptions::Action;
+  const auto options = std::make_shared<commands::CacheOptions>();
+  const auto add = [&](const char* name, Choice choice, const char* help) {
+    return app.add_subcommand(name, help)->fallthrough()->callback([=] { options->action = choice; });
+  };
+  app.require_subcommand(0, 1)->add_flag("--json", options->json, "Print JSON");
+  add("show", Choice::show, "Show its size (the default)");
+  add("trim", Choice::trim, "Evict the least recently used entries")
+      ->add_option("size", options->size, "Down to this size, not to max_size");
+  add("verify", Choice::verify, "Read every entry, and remove the damaged ones");
+  add("clear", Choice::clear, "Remove every entry");
+  on(&app, action, [options] { return commands::cache(*options); });
+}
+
+// ccache's options, which run in its order.
+Action add_habits(CLI::App& app) {
+  using Choice = commands::CacheOptions::Action;
+  const CLI::Option* clear = app.add_flag("-C,--clear")->description("As `cache clear`");
+  const CLI::Option* limit = app.add_option("-M,--max-size", "As `config max_size=SIZE`")->type_name("SIZE");
+  const CLI::Option* trim = app.add_flag("-c,--cleanup")->description("As `cache trim`");
+  const CLI::Option* settings = app.add_flag("-p,--show-config")->description("As `config`");
+  const CLI::Option* show = app.add_flag("-s,--show-stats")->description("As `stats`");
+  const CLI::Option* zero = app.add_flag("-z,--zero-stats")->description("As `stats --zero`");
+  app.add_flag("-v,--verbose")->group("");
+  return [=](const Arguments&) {
+    Result<> done;
+    const auto run_if = [&](const CLI::Option* given, const auto& command) {
+      if (done && *given) done = command();
+    };
+    run_if(clear, [] { return commands::cache({.action = Choice::clear}); });
+    run_if(limit, [&] { return commands::config({.setting = "max_size=" + limit->as<std::string>()}); });
+    run_if(*limit ? limit : trim, [] { return commands::cache({.action = Choice::trim}); });
+    run_if(settings, [] { return commands::config({}); });
+    run_if(show, [] { return commands::stats({}); });
+    run_if(zero, [] { return commands::stats({.zero = true}); });
+    return done.map([] { return 0; });
+  };
+}
+
 void add_profile(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::ProfileOptions>();
   CLI::App* record =
@@ -106,7 +146,8 @@ struct CommandRow {
 constexpr std::array kCommands{
     CommandRow{"stats", add_stats, "Show counts, reasons and time saved"},
     CommandRow{"explain", add_explain,
-               "Show each function's mode in a file's last compile, and why"},
+               "Show why a file missed, and each function's mode"},
+    CommandRow{"cache", add_cache, "Show, trim, verify or clear the cache"},
     CommandRow{"profile", add_profile, "Find out which functions are hot"},
     CommandRow{"config", add_config, "Show or change the settings"},
     CommandRow{"train", add_train, "Train a model on the logged compiles that had a profile"},
@@ -123,7 +164,7 @@ int run_command(int argc, char** argv) {
   CLI::App app(kAbout, "mlwrap");
   app.set_version_flag("-V,--version", std::string("mlwrap ") + kVersion);
   app.require_subcommand(0, 1);
-  Action action;
+  Action action = add_habits(app);
   for (const CommandRow& row : kCommands) {
     row.add(*app.add_subcommand(std::string(row.name), row.help), action);
   }
@@ -134,7 +175,7 @@ int run_command(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  if (!action) {
+  if (app.count_all() <= 1) {
     std::cerr << app.help();
     return 2;
   }

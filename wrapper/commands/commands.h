@@ -24,13 +24,22 @@ Result<> explain(const ExplainOptions& options);
 
 struct ConfigOptions {
   // `NAME` to print one setting; `NAME=VALUE` to save it.
-  std::string setting;
-  std::string source;
+  std::string setting{};
+  std::string source{};
   bool project = false;
   bool properties = false;
   bool json = false;
 };
 Result<> config(const ConfigOptions& options);
+
+struct CacheOptions {
+  enum class Action : uint8_t { show, trim, verify, clear };
+  Action action = Action::show;
+  // To trim to, in place of the limit.
+  std::string size{};
+  bool json = false;
+};
+Result<> cache(const CacheOptions& options);
 
 struct ProfileOptions {
   std::string output;

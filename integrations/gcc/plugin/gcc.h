@@ -1,6 +1,16 @@
-// GCC's headers, in the one order in which they compile. Include this after all other headers:
-// it poisons names that the standard library uses.
+// GCC's headers, in the one order in which they compile. They poison names that the standard
+// library uses, so those of its headers that the plugin needs come first.
 #pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "base/frame.h"
+#include "predictor/unit.h"
 
 // clang-format off
 #include <gcc-plugin.h>
@@ -28,6 +38,11 @@
 #include <toplev.h>
 #include <tree-cfg.h>
 #include <varasm.h>
+#include <builtins.h>
+#include <c-family/c-pragma.h>
+#include <file-prefix-map.h>
+#include <langhooks.h>
+#include <sreal.h>
 // clang-format on
 
 namespace mlwrap::plugin {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <sreal.h>
 #include "integrations/gcc/plugin/gcc.h"
 
 namespace mlwrap::plugin {

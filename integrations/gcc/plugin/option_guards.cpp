@@ -2,7 +2,6 @@
 
 #include "integrations/gcc/plugin/guard_checks.h"
 
-#include <langhooks.h>
 #include "integrations/gcc/plugin/locals.h"
 
 namespace mlwrap::plugin {

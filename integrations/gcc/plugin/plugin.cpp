@@ -4,13 +4,15 @@
 
 #include <csignal>
 
+#include "integrations/gcc/plugin/quoted_paths.h"
 #include "integrations/gcc/plugin/session.h"
 #include "integrations/gcc/plugin_contract.h"
 
-#include <plugin-version.h>
 #include "integrations/gcc/plugin/gcc.h"
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): GCC looks this name up.
+#include <plugin-version.h>
+
+// GCC looks this name up.
 [[gnu::visibility("default")]] int plugin_is_GPL_compatible;
 
 namespace mlwrap::plugin {
@@ -54,6 +56,7 @@ void start(const char* name, int channel) {
   // The driver does not pass on the signal that ends it.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   static Session session(channel);
+  watch_quoted_paths();
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, call<&Session::end_front_end>, &session);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, call<&Session::ask_for_plan>, &session);
   register_callback(name, PLUGIN_ALL_PASSES_START, call<&Session::begin_function>, &session);

@@ -3,6 +3,7 @@
 #include "base/frame.h"
 #include "integrations/gcc/plugin/guard_checks.h"
 #include "integrations/gcc/plugin/measure.h"
+#include "integrations/gcc/plugin/quoted_paths.h"
 
 #include "integrations/gcc/plugin/gcc.h"
 
@@ -14,7 +15,10 @@ uint64_t Session::lap_us() {
   return lap.count();
 }
 
-void Session::end_front_end() { outcome_.front_end_us = lap_us(); }
+void Session::end_front_end() {
+  if (const auto paths = quoted_paths()) send_bytes(channel_, Frame::of(*paths).bytes());
+  outcome_.front_end_us = lap_us();
+}
 
 void Session::ask_for_plan() {
   UnitFacts facts;

@@ -1,0 +1,96 @@
+// One stored result, as a file of three compressed and checksummed parts (docs/formats.md).
+#pragma once
+
+#include <optional>
+
+#include "cache/call.h"
+
+namespace mlwrap::cache {
+
+// A result, or an input, larger than this is not stored.
+inline constexpr size_t kMaxResultBytes = size_t{256} << 20;
+
+// Stored: append, and never renumber.
+enum class InputKind : uint8_t {
+  contents,
+  // Whether it is absent, a folder or something else.
+  presence,
+  listing,
+  // The contents of the program that PATH gives for the name.
+  program,
+  variable,
+  // Whether two files with the same contents have the same time, which is all that `#pragma once`
+  // looks at. The name holds both paths, with a line feed between them.
+  twins,
+  count
+};
+
+struct Input {
+  InputKind kind = InputKind::contents;
+  // With the roots abstracted.
+  std::string name;
+  std::string state;
+
+  static auto fields(auto& self) { return std::tie(self.kind, self.name, self.state); }
+};
+
+struct Binding {
+  Circumstance circumstance = Circumstance::folder;
+  std::string value;
+
+  static auto fields(auto& self) { return std::tie(self.circumstance, self.value); }
+};
+
+// What must hold, besides the key, for the result to be right. The daemon reads this part.
+struct Conditions {
+  std::vector<Binding> bindings;
+  std::vector<Input> inputs;
+  // Equal if the profile and the pins are sure to choose the same modes again.
+  std::string advice;
+  // These are covered by the key, and kept to explain a miss.
+  std::string compiler;
+  Arguments words;
+  std::string setup;
+  // What a hit saves.
+  uint64_t compile_us = 0;
+
+  static auto fields(auto& self) {
+    return std::tie(self.bindings, self.inputs, self.advice, self.compiler, self.words, self.setup,
+                    self.compile_us);
+  }
+};
+
+struct SideFile {
+  std::string path;
+  std::string bytes;
+
+  static auto fields(auto& self) { return std::tie(self.path, self.bytes); }
+};
+
+// The wrapper reads this part.
+struct Outputs {
+  std::string main;
+  // Empty if there was none. It names this target, and files under these roots.
+  std::string dependencies;
+  std::string dependency_target;
+  Roots roots;
+  std::vector<SideFile> side_files;
+  std::string out;
+  std::string err;
+
+  static auto fields(auto& self) {
+    return std::tie(self.main, self.dependencies, self.dependency_target, self.roots,
+                    self.side_files, self.out, self.err);
+  }
+};
+
+// The last part is the compile's record, with each function's mode.
+enum class Part : uint8_t { conditions, outputs, record, count };
+
+// Each part is sealed with the entry's name, so that a file under another name reads as damaged.
+std::string pack(const std::string& name, const std::array<std::string, index_of(Part::count)>& parts);
+
+// Nothing if the file is absent or damaged. It reads no more of the file than the part.
+std::optional<std::string> read_part(const std::string& path, Part part);
+
+}  // namespace mlwrap::cache

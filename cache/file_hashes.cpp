@@ -1,0 +1,37 @@
+#include "cache/file_hashes.h"
+
+#include "base/digest.h"
+#include "base/files.h"
+#include "base/wire.h"
+#include "cache/entry.h"
+
+namespace mlwrap::cache {
+namespace {
+
+// About 75 MB.
+constexpr size_t kMostFiles = 500'000;
+constexpr uint64_t kLargeFileBytes = uint64_t{1} << 19;
+
+}  // namespace
+
+std::string FileHashes::digest(const std::string& path, const Stamp& stamp) {
+  if (!stamp.regular()) return "";
+  if (known_.size() >= kMostFiles) known_.clear();
+  const uint64_t id = stamp.inode + (stamp.device * 0x9e3779b97f4a7c15);
+  Known& known = known_[id];
+  if (known.stamp == stamp) return known.digest;
+  const bool large = stamp.size >= kLargeFileBytes;
+  if (large) known = wire::decode<Known>(shelf_.get(static_cast<uint16_t>(id))).value_or(Known{});
+  if (known.stamp == stamp) return known.digest;
+
+  const bool settled = stamp.settled();
+  std::string digest = digest_of_file(path, kMaxResultBytes).value_or("");
+  if (stamp_of(path) != stamp) return "";
+  if (settled && !digest.empty()) {
+    known = {stamp, digest};
+    if (large) shelf_.put(static_cast<uint16_t>(id), wire::encode(known));
+  }
+  return digest;
+}
+
+}  // namespace mlwrap::cache

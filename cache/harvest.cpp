@@ -1,0 +1,106 @@
+#include "cache/harvest.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/wire.h"
+#include "cache/dependency_file.h"
+#include "cache/observations.h"
+
+namespace mlwrap::cache {
+namespace {
+
+// A program that was not traced, such as a static one, leaves a gap at one of the two ends.
+bool is_complete(const Observed& observed, const Call& call, const Destinations& destinations) {
+  const auto is_source = [&](const Observation& input) {
+    return input.kind == InputKind::contents && input.name == call.source;
+  };
+  return std::ranges::any_of(observed.inputs, is_source) &&
+         std::ranges::find(observed.written, destinations.output) != observed.written.end();
+}
+
+std::optional<Outputs> read_outputs(const Observed& observed, const Destinations& destinations) {
+  Outputs outputs;
+  size_t room = kMaxResultBytes;
+  for (const std::string& path : observed.written) {
+    if (path != destinations.output && !file_exists(path)) continue;
+    auto bytes = read_file(path, room);
+    if (!bytes) return std::nullopt;
+    room -= bytes->size();
+    if (path == destinations.output) {
+      outputs.main = std::move(*bytes);
+    } else if (path == destinations.dependency_file && !bytes->empty()) {
+      outputs.dependencies = std::move(*bytes);
+    } else {
+      outputs.side_files.push_back({path, std::move(*bytes)});
+    }
+  }
+  return outputs;
+}
+
+// An input that spells a root out, as in `#include "/w/a/x.h"`, means that checkout from any other.
+bool an_input_names_a_root(const Observed& observed, const Call& call) {
+  return std::ranges::any_of(observed.inputs, [&](const Observation& input) {
+    if (input.kind == InputKind::variable) return call.roots.mentioned_in(call.variable(input.name));
+    const bool projects_own = !input.name.starts_with('/') || call.roots.number_of(input.name);
+    if (input.kind != InputKind::contents || !projects_own) return false;
+    return call.roots.mentioned_in(read_file(input.name).value_or(call.roots.folders[0]));
+  });
+}
+
+bool quotes_a_rooted_path(const Observed& observed, const Roots& roots, const Leads& leads) {
+  const auto rooted = [&](const std::string& path) { return roots.number_of(path).has_value(); };
+  if (leads.quoted_paths) return std::ranges::any_of(*leads.quoted_paths, rooted);
+  return std::ranges::any_of(observed.inputs, rooted, &Observation::name);
+}
+
+// The options tell where paths are likely to end up. The outputs are searched all the same.
+void find_circumstances(const Observed& observed, const Outputs& outputs, const Call& call, Leads& leads) {
+  using enum Circumstance;
+  std::set<Circumstance>& found = leads.depends_on;
+  const std::string messages = outputs.out + outputs.err;
+  if (!messages.empty()) found.insert(terminal);
+  if (contains(messages, call[output])) found.insert(output);
+  if (observed.ran_a_script) found.insert({folder, roots});
+  if (!outputs.side_files.empty()) found.insert({output, dependency_file});
+  if (outputs.dependencies != move_dependencies(outputs.dependencies, call.roots, call.roots, outputs.dependency_target) &&
+      !outputs.dependencies.empty()) {
+    found.insert({dependency_file, roots});
+  }
+
+  std::vector<std::string_view> texts{outputs.main, messages};
+  for (const SideFile& side : outputs.side_files) texts.insert(texts.end(), {side.path, side.bytes});
+  for (const std::string_view text : texts) {
+    if (call.roots.mentioned_in(text)) found.insert(roots);
+    if (contains(text, call[folder]) || contains(text, call.working_folder)) found.insert(folder);
+  }
+  if (call.roots.folders.empty() || found.contains(roots)) return;
+  if (quotes_a_rooted_path(observed, call.roots, leads)) found.insert(macro_paths);
+  if (an_input_names_a_root(observed, call)) found.insert(roots);
+}
+
+}  // namespace
+
+tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
+                                     const Call& call, const Destinations& destinations, Leads leads) {
+  auto observed = observe(events, call);
+  if (!observed) return tl::make_unexpected(observed.error());
+  if (!is_complete(*observed, call, destinations)) {
+    return tl::make_unexpected(Cause{Counter::untraceable, "a part of the compiler takes no preloaded library"});
+  }
+  // It may be a static launcher, which the tracer does not see.
+  observed->inputs.push_back({InputKind::contents, leads.program, stamp_of(leads.program).value_or(Stamp{})});
+  auto outputs = read_outputs(*observed, destinations);
+  if (!outputs) return tl::make_unexpected(Cause{Counter::too_large, destinations.output});
+  outputs->dependency_target = destinations.dependency_target;
+  outputs->roots = call.roots;
+  outputs->out = finished.out;
+  outputs->err = finished.err;
+  find_circumstances(*observed, *outputs, call, leads);
+  return Harvest{.observations = std::move(observed->inputs),
+                 .depends_on = {leads.depends_on.begin(), leads.depends_on.end()},
+                 .outputs = wire::encode(*outputs)};
+}
+
+}  // namespace mlwrap::cache

@@ -1,0 +1,35 @@
+// Looks at a call's inputs as they are now: to check an entry, or to write one.
+#pragma once
+
+#include "cache/file_hashes.h"
+#include "cache/harvest.h"
+
+namespace mlwrap::cache {
+
+class Inspector {
+ public:
+  Inspector(const Call& call, FileHashes& hashes);
+
+  // Equal only if a compile could not tell the difference. `name` has its roots abstracted.
+  std::string state_of(InputKind kind, const std::string& name);
+
+  // The first that has changed, or null.
+  const Input* first_change(const std::vector<Input>& inputs);
+
+  // The inputs of a compile that has just ended, provided that all are still as it saw them.
+  tl::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations);
+
+ private:
+  [[nodiscard]] std::optional<Stamp> stamp(const std::string& path) const;
+  std::string contents(const std::string& path);
+  std::string program(const std::string& name);
+  std::string outermost_absent(std::string path);
+  void add_twins(const std::vector<Observation>& files, std::vector<Input>& inputs);
+
+  const Call& call_;
+  FileHashes& hashes_;
+  Descriptor folder_;
+  std::unordered_map<std::string, bool> folder_exists_;
+};
+
+}  // namespace mlwrap::cache

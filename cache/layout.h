@@ -1,0 +1,21 @@
+// Where entries lie. An entry's name is its key and then its variant, both in hexadecimal; the
+// first two digits name its shard, which is a folder.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace mlwrap::cache {
+
+inline constexpr size_t kShards = 256;
+inline constexpr size_t kKeyDigits = 40;
+inline constexpr size_t kVariantDigits = 16;
+
+std::string shard_name(size_t shard);
+size_t shard_of(const std::string& name);
+std::string entry_path(const std::string& folder, const std::string& name);
+
+// The names of its entries. `tidy` removes the drafts that a killed daemon has left.
+std::vector<std::string> list_shard(const std::string& folder, size_t shard, bool tidy);
+
+}  // namespace mlwrap::cache

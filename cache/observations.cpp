@@ -1,0 +1,134 @@
+#include "cache/observations.h"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/text.h"
+#include "base/wire.h"
+
+namespace mlwrap::cache {
+namespace {
+
+// The C library and the loader read these where the tracer cannot see it.
+constexpr std::array kAlwaysConsulted{"LANG",        "LANGUAGE",        "LC_ALL",    "LC_CTYPE",
+                                      "LC_MESSAGES", "LD_LIBRARY_PATH", "LD_PRELOAD"};
+
+// These differ between builds, and either have no effect or have one that is followed otherwise:
+// in the programs that are found, the working folder, or the terminal.
+constexpr std::array<std::string_view, 11> kHarmlessVariables{
+    "COLORTERM", "COLUMNS", "HOME", "MAKEFLAGS", "PATH", "PWD", "TEMP", "TERM", "TMP", "TMPDIR", kTraceVariable};
+
+// Seeds for names, the terminal of a shell, and what -march=native asks, which is in the key.
+constexpr std::array<std::string_view, 6> kHarmlessFiles{"/dev/null", "/dev/urandom",  "/dev/tty",
+                                                         ".",         "/proc/cpuinfo", "/proc/self/exe"};
+
+constexpr size_t kLargestScript = size_t{1} << 20;
+
+bool is_among(const auto& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
+
+// What these hold differs from one process to the next.
+bool is_virtual(std::string_view path) {
+  return lies_in(path, "/proc") || lies_in(path, "/sys") || (lies_in(path, "/dev") && !lies_in(path, "/dev/shm"));
+}
+
+class Observer {
+ public:
+  explicit Observer(const Call& call) : call_(call) {}
+
+  tl::expected<Observed, Cause> run(const std::vector<Event>& events) {
+    for (const Event& event : events) {
+      if (event.act == Act::wrote) outputs_.try_emplace(event.name, false);
+    }
+    for (const char* name : kAlwaysConsulted) add(InputKind::variable, name);
+    for (const Event& event : events) {
+      if (const Cause cause = take(event)) return tl::make_unexpected(cause);
+    }
+    return std::move(observed_);
+  }
+
+ private:
+  Cause take(const Event& event) {
+    const std::string_view name = event.name;
+    if (event.act == Act::told_time) return {Counter::uses_clock};
+    if (event.act == Act::consulted) {
+      if (!is_among(kHarmlessVariables, name)) add(InputKind::variable, name);
+      return {};
+    }
+    if (is_among(kHarmlessFiles, name) || lies_in(name, support_folder())) return {};
+    if (lies_in(name, "/sys/devices/system/node")) return {};  // The allocator counts them.
+    if (event.act == Act::strayed || is_virtual(name)) return {Counter::untraceable, std::string(name)};
+    if (const auto output = outputs_.find(name); output != outputs_.end()) {
+      return take_on_output(event, output->second);
+    }
+    switch (event.act) {
+      case Act::unsettled:
+        return {Counter::input_unstable, std::string(name)};
+      case Act::searched:
+        add(InputKind::program, name);
+        return {};
+      case Act::listed:
+        add(InputKind::listing, name, event.stamp);
+        return {};
+      case Act::found:
+      case Act::missed:
+        // Compilers check $PWD in any case. Whether the result depends on it is judged elsewhere.
+        if (call_.variable("PWD") != std::string("=").append(name)) add(InputKind::presence, name, event.stamp);
+        return {};
+      default:
+        if (!event.stamp.regular()) return {Counter::untraceable, std::string(name)};
+        add(InputKind::contents, name, event.stamp);
+        if (event.act == Act::interpreted) add_variables_of_script(std::string(name));
+        return {};
+    }
+  }
+
+  Cause take_on_output(const Event& event, bool& written) {
+    const bool reads = event.act == Act::read || event.act == Act::interpreted;
+    if ((reads && !written) || (event.act == Act::wrote && !event.stamp.regular())) {
+      return {Counter::untraceable, std::string(event.name)};
+    }
+    if (event.act == Act::wrote && !std::exchange(written, true)) observed_.written.emplace_back(event.name);
+    return {};
+  }
+
+  // An interpreter copies the whole environment, so any word of the script may name a variable.
+  void add_variables_of_script(const std::string& path) {
+    observed_.ran_a_script = true;
+    add(InputKind::variable, "PATH");
+    const std::string text = read_file(path, kLargestScript).value_or("");
+    const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    for (auto end = text.begin(); end != text.end();) {
+      const auto start = std::find_if(end, text.end(), in_word);
+      end = std::find_if_not(start, text.end(), in_word);
+      const std::string word(start, end);
+      const bool expanded = start != text.begin() && (start[-1] == '$' || start[-1] == '{');
+      if (word != "_" && (expanded || word != lower_case(word))) add(InputKind::variable, word);
+    }
+  }
+
+  // A file that was seen in two states is listed twice, and one of them will not check out.
+  void add(InputKind kind, std::string_view name, Stamp stamp = {}) {
+    if (kind == InputKind::presence) stamp = {.mode = stamp.mode & S_IFMT};
+    if (seen_.insert(wire::encode(kind, stamp).append(name)).second) {
+      observed_.inputs.push_back({kind, std::string(name), stamp});
+    }
+  }
+
+  const Call& call_;
+  Observed observed_;
+  // Whether each has been written yet.
+  std::unordered_map<std::string_view, bool> outputs_;
+  std::unordered_set<std::string> seen_;
+};
+
+}  // namespace
+
+tl::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call) {
+  return Observer(call).run(events);
+}
+
+}  // namespace mlwrap::cache

@@ -1,0 +1,17 @@
+// Sorts the events of a trace into inputs and outputs.
+#pragma once
+
+#include "cache/harvest.h"
+
+namespace mlwrap::cache {
+
+struct Observed {
+  std::vector<Observation> inputs;
+  // Each once. Temporary files are among them, and have gone by now.
+  std::vector<std::string> written;
+  bool ran_a_script = false;
+};
+
+tl::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call);
+
+}  // namespace mlwrap::cache

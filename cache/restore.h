@@ -1,0 +1,12 @@
+// Writes a stored result where this call wants it.
+#pragma once
+
+#include "cache/entry.h"
+
+namespace mlwrap::cache {
+
+// Each file appears whole, new and with the caller's umask. False if one cannot be written, or if
+// the compiler would have written through a link: then it must run.
+bool restore(const Outputs& outputs, const Roots& roots, const Destinations& destinations);
+
+}  // namespace mlwrap::cache

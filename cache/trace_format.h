@@ -1,0 +1,54 @@
+// What the tracer, inside each process of a compile, writes to memory that the wrapper reads.
+// Standard headers only, since the tracer may link no library.
+#pragma once
+
+#include <cstdint>
+
+#include "base/stamp.h"
+
+namespace mlwrap::cache {
+
+inline constexpr const char* kTracerFile = "mlwrap_trace.so";
+// The number of an inherited descriptor for that memory.
+inline constexpr const char* kTraceVariable = "MLWRAP_TRACE";
+
+enum class Act : uint8_t {
+  // Opened for reading, run or loaded. The stamp is what it had then, and was settled.
+  read,
+  // As `read`, by a shell or another interpreter: this may be a script.
+  interpreted,
+  // Its real path was asked for, and is another. The stamp is as for `read`.
+  resolved,
+  listed,
+  // Only its existence was of interest. The stamp tells its type.
+  found,
+  missed,
+  wrote,
+  // The name is that of a program that was looked up on PATH.
+  searched,
+  // The name is that of an environment variable.
+  consulted,
+  told_time,
+  // Read while it could still change unnoticed.
+  unsettled,
+  // Something that the cache cannot follow. The name says what.
+  strayed,
+};
+
+// Followed by the name, padded to a multiple of 8 bytes.
+struct TraceEvent {
+  Stamp stamp;
+  uint32_t name_bytes = 0;
+  Act act = Act::strayed;
+
+  [[nodiscard]] uint64_t total_bytes() const { return sizeof(TraceEvent) + ((name_bytes + 7ULL) & ~7ULL); }
+};
+
+struct TraceHeader {
+  static constexpr uint64_t kMagic = 0x3165636172746c6d;
+  uint64_t magic = kMagic;
+  // Where the next event goes. Past the end of the memory, if events were lost.
+  uint64_t end = sizeof(TraceHeader);
+};
+
+}  // namespace mlwrap::cache

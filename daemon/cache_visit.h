@@ -1,0 +1,48 @@
+// One compile's dealings with the cache: the look-up, the reason for a miss, and the storing.
+#pragma once
+
+#include "cache/inputs.h"
+#include "daemon/services.h"
+
+namespace mlwrap {
+
+class CacheVisit {
+ public:
+  // The arguments must outlive it.
+  CacheVisit(Services& services, const protocol::Begin& request, const Advice& advice);
+
+  // The name of an entry that is right for the call, or nothing.
+  std::string look_up();
+  [[nodiscard]] uint64_t time_saved_us() const { return found_.compile_us; }
+
+  // Equal for calls of which one's result is likely to serve the other.
+  [[nodiscard]] std::string flight_key() const;
+
+  // `earlier` is the last compile or hit of the same unit.
+  Cause explain_miss(const std::optional<CompileRecord>& earlier);
+
+  // Checks the inputs at once. Gives the entry's name and conditions, or the reason not to store.
+  tl::expected<std::pair<std::string, cache::Conditions>, Cause> admit(const cache::Harvest& harvest,
+                                                                       const CompileRecord& record);
+
+ private:
+  // Nothing if the entry is right for the call.
+  Cause objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough);
+  [[nodiscard]] Cause objection_to_modes(const std::string& name) const;
+  std::optional<cache::Conditions> read_conditions(const std::string& name);
+
+  Services& services_;
+  const protocol::Begin& request_;
+  const Advice& advice_;
+  cache::Inspector inspector_;
+  std::string setup_;
+  std::string advice_tag_;
+  std::string key_;
+  std::vector<std::string> candidates_;
+  cache::Conditions found_;
+};
+
+// The record that an entry file holds.
+std::optional<CompileRecord> read_record(const std::string& path);
+
+}  // namespace mlwrap

@@ -1,0 +1,167 @@
+#include "daemon/compile_talk.h"
+
+#include <chrono>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "base/wire.h"
+#include "daemon/memory_budget.h"
+#include "predictor/model.h"
+#include "predictor/profile.h"
+
+namespace mlwrap {
+namespace {
+
+constexpr size_t kMostCompilers = 256;
+
+uint64_t unix_us() { return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1); }
+
+// As after Ctrl-Z.
+bool is_stopped(pid_t process) {
+  return contains(read_file("/proc/" + std::to_string(process) + "/stat").value_or(""), ") T ");
+}
+
+}  // namespace
+
+CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice advice, pid_t wrapper)
+    : services_(services), request_(std::move(request)), advice_(std::move(advice)), wrapper_(wrapper) {
+  record_.source = request_.source;
+  record_.output = request_.output;
+  record_.policy = request_.policy;
+  record_.miss = request_.no_look_up;
+  if (!request_.no_look_up || request_.stores) visit_.emplace(services_, request_, advice_);
+}
+
+protocol::Opening CompileTalk::open() {
+  protocol::Opening opening;
+  if (!request_.no_look_up) {
+    opening.hit = record_.entry = visit_->look_up();
+    opening.saved_us = visit_->time_saved_us();
+    if (!opening.hit.empty()) chore_ = Chore::note_hit;
+    opening.busy = opening.hit.empty() && must_wait();
+    if (opening.busy || !opening.hit.empty()) return opening;
+    chore_ = Chore::explain_miss;
+  }
+  if (request_.stores) {
+    std::erase_if(services_.flights, [](const auto& entry) { return entry.second.expired(); });
+    services_.flights[visit_->flight_key()] = own_flight_ = std::make_shared<Flight>(Flight{wrapper_});
+  }
+  record_.model_id = advice_.model->id;
+  if (advice_.profile) record_.profile_id = advice_.profile->id();
+  remembered_ = services_.log.remembered(request_.source, request_.output);
+  const auto known = services_.compilers.find(request_.compiler);
+  if (known != services_.compilers.end()) opening.support = known->second;
+  opening.remembered = remembered_ && may_skip_passes(request_.policy);
+  opening.heap_percent = spare_heap_percent(services_.clients);
+  return opening;
+}
+
+bool CompileTalk::must_wait() {
+  if (!awaited_) {
+    const auto other = services_.flights.find(visit_->flight_key());
+    if (other == services_.flights.end()) return false;
+    awaited_ = other->second;
+  }
+  const auto flight = awaited_->lock();
+  return flight && !is_stopped(flight->wrapper);
+}
+
+void CompileTalk::learn(const protocol::CompilerSupport& support) {
+  if (services_.compilers.size() >= kMostCompilers) services_.compilers.clear();
+  services_.compilers[request_.compiler] = support;
+}
+
+UnitPlan CompileTalk::plan(UnitFacts facts) {
+  record_.facts = std::move(facts);
+  record_.decisions = decide(record_.source, record_.facts, advice_);
+  record_.origin = origin_of(record_.decisions, advice_);
+  UnitPlan plan{.modes = {}, .origin = record_.origin};
+  for (Decision& decision : record_.decisions) {
+    if (remembered_ && may_skip_passes(advice_.policy)) {
+      decision = {.reason = Reason::remembered, .share = decision.share};
+    }
+    plan.modes.push_back(decision.mode);
+  }
+  return plan;
+}
+
+protocol::Done CompileTalk::finish(protocol::Finish report) {
+  record_.unix_us = unix_us();
+  record_.ending = report.ending;
+  record_.discarded_messages = std::move(report.discarded_messages);
+  record_.wall_us = report.wall_us;
+  record_.outcome = std::move(report.outcome);
+  record_.outcome.functions.resize(record_.decisions.size());  // The compiler may have crashed.
+  record_.unstored = std::move(report.unstored);
+  late_message_ = report.late_message;
+  chore_ = Chore::store;
+  // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
+  if (request_.stores && !report.harvest.outputs.empty()) {
+    if (auto admitted = visit_->admit(report.harvest, record_)) {
+      std::tie(record_.entry, conditions_) = std::move(*admitted);
+      outputs_ = std::move(report.harvest.outputs);
+    } else {
+      record_.unstored = admitted.error();
+    }
+  }
+  double saved = 0;
+  for (size_t i = 0; i < record_.decisions.size(); ++i) {
+    saved += advice_.model->microseconds_saved(record_.applied_mode(i), record_.outcome.functions[i]);
+  }
+  return {.saved_us = static_cast<uint64_t>(saved), .miss = record_.miss, .unstored = record_.unstored};
+}
+
+void CompileTalk::catch_up() {
+  switch (std::exchange(chore_, Chore::none)) {
+    case Chore::none:
+      break;
+    case Chore::note_hit:
+      record_.unix_us = unix_us();
+      record_.restored = true;
+      services_.store.touch(record_.entry);
+      services_.hit_log.append(record_);
+      break;
+    case Chore::explain_miss: {
+      const auto earlier = services_.latest(record_.output);
+      record_.miss = visit_->explain_miss(earlier ? earlier : services_.latest(record_.source));
+      break;
+    }
+    case Chore::store:
+      if (!record_.entry.empty()) store();
+      own_flight_.reset();
+      services_.log.append(record_);
+      update_memory();
+      break;
+  }
+}
+
+void CompileTalk::store() {
+  ++services_.results_being_packed;
+  auto pack = [name = record_.entry,
+                     parts = std::array{wire::encode(conditions_), std::move(outputs_), wire::encode(record_)}] {
+    return cache::pack(name, parts);
+  };
+  // The flight ends when this has run.
+  const auto add = [&services = services_, name = record_.entry, limit = request_.max_bytes,
+                    flight = own_flight_](const std::string& file) {
+    --services.results_being_packed;
+    if (file.size() <= limit) services.store.add(name, file);
+    services.trim_to = services.store.trim(limit) ? std::nullopt : std::optional(limit);
+  };
+  services_.offload(std::move(pack), add);
+}
+
+// A unit stays remembered until an edit has silenced it: an unchanged one would only be retried
+// again.
+void CompileTalk::update_memory() {
+  const bool retried = record_.ending == Ending::retried;
+  if (!retried && (!remembered_ || record_.ending != Ending::compiled)) return;
+  const std::string digest = digest_of(read_file(record_.source).value_or(""));
+  if (retried || late_message_) {
+    services_.log.remember(record_.source, record_.output, digest);
+  } else if (remembered_ != digest) {
+    services_.log.forget(record_.source, record_.output);
+  }
+}
+
+}  // namespace mlwrap

@@ -1,0 +1,47 @@
+// The daemon's part in one compile, from Begin to Done.
+#pragma once
+
+#include "daemon/cache_visit.h"
+
+namespace mlwrap {
+
+class CompileTalk {
+ public:
+  CompileTalk(Services& services, protocol::Begin request, Advice advice, pid_t wrapper);
+  CompileTalk(const CompileTalk&) = delete;
+  CompileTalk& operator=(const CompileTalk&) = delete;
+
+  // Asked again for as long as the answer is `busy`.
+  protocol::Opening open();
+  void learn(const protocol::CompilerSupport& support);
+  UnitPlan plan(UnitFacts facts);
+  protocol::Done finish(protocol::Finish report);
+
+  // Work that the client need not wait for. Call it after sending each reply.
+  void catch_up();
+
+ private:
+  enum class Chore : uint8_t { none, note_hit, explain_miss, store };
+
+  bool must_wait();
+  void store();
+  void update_memory();
+
+  Services& services_;
+  const protocol::Begin request_;
+  const Advice advice_;
+  pid_t wrapper_;
+  std::optional<CacheVisit> visit_;
+  std::shared_ptr<Flight> own_flight_;
+  // Only one other compile is waited for: if that is not stored, the next would not be either.
+  std::optional<std::weak_ptr<Flight>> awaited_;
+  // The digest of the source, if the unit is remembered.
+  std::optional<std::string> remembered_;
+  CompileRecord record_;
+  cache::Conditions conditions_;
+  std::string outputs_;
+  bool late_message_ = false;
+  Chore chore_ = Chore::none;
+};
+
+}  // namespace mlwrap

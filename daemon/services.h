@@ -1,0 +1,54 @@
+// All that the daemon's clients share.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "base/state_folder.h"
+#include "daemon/advice_cache.h"
+#include "daemon/cache_store.h"
+#include "daemon/compile_log.h"
+
+namespace mlwrap {
+
+// A compile whose result is not yet stored. Calls with its key wait for it.
+struct Flight {
+  pid_t wrapper = 0;
+};
+
+struct Services {
+  static constexpr uint64_t kHitLogQuota = uint64_t{16} << 20;
+
+  explicit Services(const StateFolder& folder)
+      : log(folder.short_path(StateFolder::kLog)),
+        hit_log(folder.short_path(StateFolder::kHitLog), kHitLogQuota),
+        store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)) {}
+
+  // The later of the last compile and the last hit. `path` is a source or an output.
+  std::optional<CompileRecord> latest(const std::string& path) {
+    auto compiled = log.latest(path);
+    auto hit = hit_log.latest(path);
+    return hit && (!compiled || hit->unix_us > compiled->unix_us) ? std::move(hit) : std::move(compiled);
+  }
+
+  protocol::Hello identity = protocol::Hello::own();
+  CompileLog log;
+  // Apart, so that hits do not push out what training needs.
+  CompileLog hit_log;
+  CacheStore store;
+  cache::FileHashes hashes{store.shelf()};
+  // The limit of the last client that stored, while the cache is still above it.
+  std::optional<uint64_t> trim_to;
+  std::map<std::string, std::weak_ptr<Flight>> flights;
+  size_t results_being_packed = 0;
+  AdviceCache advice;
+  std::map<std::string, protocol::CompilerSupport> compilers;
+  size_t clients = 0;
+  // A client of another version has called: make way for its daemon as soon as possible.
+  bool outdated = false;
+
+  // Runs `work` on another thread, and then `done` on the daemon's own.
+  std::function<void(std::function<std::string()> work, std::function<void(const std::string&)> done)> offload;
+};
+
+}  // namespace mlwrap

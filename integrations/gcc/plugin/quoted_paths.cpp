@@ -1,0 +1,38 @@
+#include "integrations/gcc/plugin/quoted_paths.h"
+
+#include <set>
+
+#include "integrations/gcc/plugin/gcc.h"
+
+
+namespace mlwrap::plugin {
+namespace {
+
+std::set<std::string>& seen() {
+  static std::set<std::string> paths;
+  return paths;
+}
+
+const char* note_and_remap(const char* path) {
+  if (IS_ABSOLUTE_PATH(path)) seen().insert(path);
+  return remap_macro_filename(path);
+}
+
+}  // namespace
+
+void watch_quoted_paths() {
+  // By then the front end has set its own callback.
+  const auto install = [](void*, void*) { cpp_get_callbacks(parse_in)->remap_filename = note_and_remap; };
+  register_callback("mlwrap_gcc", PLUGIN_START_UNIT, install, nullptr);
+}
+
+std::optional<QuotedPaths> quoted_paths() {
+  tree builtin = builtin_decl_explicit(BUILT_IN_FILE);
+  if (cpp_get_callbacks(parse_in)->remap_filename != note_and_remap || (builtin != NULL_TREE && TREE_USED(builtin)) ||
+      maybe_get_identifier("source_location") != NULL_TREE) {
+    return std::nullopt;
+  }
+  return QuotedPaths{{seen().begin(), seen().end()}};
+}
+
+}  // namespace mlwrap::plugin

@@ -1,0 +1,104 @@
+// Two checkouts share a result wherever it comes out right for both.
+#include "tests/support/sandbox.h"
+
+namespace mlwrap {
+namespace {
+
+struct Case {
+  const char* name;
+  const char* source;
+  // Run in the checkout's build folder. $TOP is the checkout.
+  const char* arguments;
+  bool shared;
+};
+
+constexpr const char* kAbsolute = "-I$TOP/include -I$PWD -MD -MP -c $TOP/src/a.c";
+constexpr const char* kMapped = "-g -ffile-prefix-map=$TOP=. -I$TOP/include -MD -c $TOP/src/a.c";
+
+constexpr std::array kCases{
+    Case{"RelativePaths", "char f[] = __FILE__;", "-I../include -MD -c ../src/a.c", true},
+    Case{"AbsolutePaths", "#include <assert.h>", kAbsolute, true},
+    Case{"FileMacro", "char f[] = __FILE__;", kAbsolute, false},
+    Case{"SizeOfTheFileMacro", "int f = sizeof __FILE__;", kAbsolute, false},
+    Case{"BaseFileMacro", "int f = sizeof __BASE_FILE__;", kAbsolute, false},
+    Case{"FileBuiltin", "int f(void) { return __builtin_strlen(__builtin_FILE()); }", kAbsolute, false},
+    Case{"SourceLocation", "#include <source_location>\nint f = __builtin_strlen(std::source_location::current().file_name());",
+         "-x c++ -std=c++20 -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"FileBuiltinInCxx", "constexpr int f(const char* p = __builtin_FILE()) { return __builtin_strlen(p); } int g = f();",
+         "-x c++ -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"PathInADefinition", "int f = sizeof DATA;", "-DDATA=\\\"$TOP\\\" -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"WarningNamesThePath", "#warning here", kAbsolute, false},
+    Case{"DebugInformation", "", "-g -I../include -c ../src/a.c", false},
+    Case{"CompressedDebugInformation", "", "-g -gz -I../include -c ../src/a.c", false},
+    Case{"DebugInformationMapped", "char f[] = __FILE__;", kMapped, true},
+    Case{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;", "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"Sanitizer", "int f(int x) { return x + 1; }", "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
+};
+
+class CheckoutsTest : public Sandbox {
+ protected:
+  void make_checkouts(const std::string& source) {
+    set("MLWRAP_POLICY", "exact");
+    for (const std::string top : {"one", "the-other"}) {
+      write(top + "/include/v.h", "int v = 1;");
+      write(top + "/src/a.c", "#include <v.h>\n" + source + "\n");
+      write(top + "/build/config.h", "");
+    }
+  }
+  void compile_in(const std::string& top, const std::string& arguments) {
+    expect_as_plain("TOP=$PWD/" + top + "; cd $TOP/build; $W gcc -O2 " + arguments);
+  }
+};
+
+class SecondCheckoutTest : public CheckoutsTest, public testing::WithParamInterface<Case> {};
+
+TEST_P(SecondCheckoutTest, SharesOnlyWhatIsRight) {
+  make_checkouts(GetParam().source);
+  compile_in("one", GetParam().arguments);
+  ok("mv one gone");
+  compile_in("the-other", GetParam().arguments);
+  EXPECT_EQ(count("hits"), GetParam().shared ? 1 : 0) << ok("mlwrap explain the-other/build/a.o");
+  compile_in("the-other", GetParam().arguments);
+  EXPECT_EQ(count("hits"), GetParam().shared ? 2 : 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SecondCheckoutTest, testing::ValuesIn(kCases), kByName);
+
+TEST_F(CheckoutsTest, EachIsJudgedByItsOwnHeaders) {
+  make_checkouts("");
+  write("the-other/include/v.h", "int v = 2;");
+  compile_in("one", kAbsolute);
+  compile_in("the-other", kAbsolute);
+  EXPECT_EQ(count("hits"), 0);
+}
+
+TEST_F(CheckoutsTest, HeaderNamedByItsWholePathIsTheSameForBoth) {
+  make_checkouts("#include \"" + path("one/include/w.h") + "\"");
+  ok("echo 'int w = 1;' | tee one/include/w.h >the-other/include/w.h");
+  compile_in("one", kAbsolute);
+  write("one/include/w.h", "int w = 2;");
+  compile_in("the-other", kAbsolute);
+}
+
+TEST_F(CheckoutsTest, SecondBuildFolderHits) {
+  make_checkouts("char f[] = __FILE__;");
+  for (const std::string folder : {"release", "release-again"}) {
+    expect_as_plain("TOP=$PWD/one; cp -r one/build " + folder + "; cd " + folder + "; $W gcc " + kAbsolute);
+  }
+  EXPECT_EQ(count("hits"), 1);
+}
+
+TEST_F(CheckoutsTest, TheOptionsThatExplainNamesMakeItHit) {
+  make_checkouts("");
+  const std::string arguments = std::string("-g ") + kAbsolute;
+  compile_in("one", arguments);
+  compile_in("the-other", arguments);
+  std::string advice = ok("mlwrap explain the-other/build/a.o | grep -o -e '-ffile-prefix-map=[^ ]*' | xargs");
+  ASSERT_THAT(advice, HasSubstr(path("the-other")));
+  compile_in("the-other", arguments + " " + advice);
+  compile_in("one", arguments + " " + ok("echo " + advice.substr(0, advice.size() - 1) + " | sed s/the-other/one/g"));
+  EXPECT_EQ(count("hits"), 1);
+}
+
+}  // namespace
+}  // namespace mlwrap
