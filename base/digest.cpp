@@ -20,12 +20,14 @@ class Hasher {
   }
 
   void add(std::string_view bytes) {
-    crypto_generichash_update(&state_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+    crypto_generichash_update(&state_, reinterpret_cast<const unsigned char*>(bytes.data()),
+                              bytes.size());
   }
 
   std::string finish() {
     std::string digest(kDigestBytes, '\0');
-    crypto_generichash_final(&state_, reinterpret_cast<unsigned char*>(digest.data()), digest.size());
+    crypto_generichash_final(&state_, reinterpret_cast<unsigned char*>(digest.data()),
+                             digest.size());
     return digest;
   }
 

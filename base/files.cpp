@@ -55,8 +55,8 @@ Result<> replace_file(const std::string& path, std::string_view contents) {
   }
   timespec now{};
   clock_gettime(CLOCK_REALTIME, &now);
-  const std::string draft =
-      parent_of(path) + "/" + std::string(kDraftPrefix) + std::to_string(gettid()) + "-" + std::to_string(now.tv_nsec);
+  const std::string draft = parent_of(path) + "/" + std::string(kDraftPrefix) +
+                            std::to_string(gettid()) + "-" + std::to_string(now.tv_nsec);
   Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) return system_failure(path);
   if (write_all(file.get(), contents) && close(file.release()) == 0 &&

@@ -156,8 +156,10 @@ Command Command::of(Arguments arguments) {
 
 void Command::preload(const std::string& library) {
   const std::string prefix = "LD_PRELOAD=";
-  auto entry = std::ranges::find_if(environment, [&](const auto& one) { return one.starts_with(prefix); });
-  if (entry == environment.end()) entry = environment.insert(entry, prefix + environment_value("LD_PRELOAD"));
+  auto entry =
+      std::ranges::find_if(environment, [&](const auto& one) { return one.starts_with(prefix); });
+  if (entry == environment.end())
+    entry = environment.insert(entry, prefix + environment_value("LD_PRELOAD"));
   entry->append(":").append(library);
 }
 

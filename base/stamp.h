@@ -11,7 +11,9 @@ namespace mlwrap {
 
 inline constexpr int64_t kSecondNs = 1'000'000'000;
 
-constexpr int64_t nanoseconds(const timespec& time) { return (time.tv_sec * kSecondNs) + time.tv_nsec; }
+constexpr int64_t nanoseconds(const timespec& time) {
+  return (time.tv_sec * kSecondNs) + time.tv_nsec;
+}
 
 // The clock from which the kernel stamps files. It ticks every 1 to 10 ms.
 inline int64_t file_clock_ns() {

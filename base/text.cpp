@@ -91,7 +91,8 @@ std::optional<uint64_t> parse_size(std::string_view text) {
   const bool binary = unit.size() == 2 && unit[1] == 'i';
   const size_t power = unit.empty() ? 0 : std::string_view("bkmgt").find(unit[0], 1);
   const auto number = parse_number<double>(digits);
-  if (!number || power == std::string_view::npos || unit.size() > (binary ? 2 : 1)) return std::nullopt;
+  if (!number || power == std::string_view::npos || unit.size() > (binary ? 2 : 1))
+    return std::nullopt;
   const double bytes = *number * std::pow(binary ? 1024 : 1000, power);
   return bytes < 1e18 ? std::optional(static_cast<uint64_t>(std::ceil(bytes))) : std::nullopt;
 }

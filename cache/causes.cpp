@@ -13,7 +13,8 @@ constexpr size_t kMostWordsShown = 8;
 
 bool is_program_or_library(const std::string& path) {
   const Stamp stamp = stamp_of(path).value_or(Stamp{});
-  return contains(name_of(path), ".so") || (stamp.regular() && (stamp.mode & S_IXUSR) != 0 && !contains(name_of(path), "."));
+  return contains(name_of(path), ".so") ||
+         (stamp.regular() && (stamp.mode & S_IXUSR) != 0 && !contains(name_of(path), "."));
 }
 
 // Those of `words` that `others` lacks, each after a space.
@@ -35,7 +36,8 @@ std::string prefix_maps(const Call& call, bool with_folder) {
   std::string options;
   if (with_folder && !call.roots.number_of(folder)) options = " -ffile-prefix-map=" + folder + "=.";
   for (size_t i = 0; i < call.roots.folders.size(); ++i) {
-    options += " -ffile-prefix-map=" + call.roots.folders[i] + "=/src" + (i > 0 ? std::to_string(i) : "");
+    options +=
+        " -ffile-prefix-map=" + call.roots.folders[i] + "=/src" + (i > 0 ? std::to_string(i) : "");
   }
   return "; it would hit with" + options + " here, and the like in the other checkout";
 }
@@ -53,16 +55,20 @@ Cause blame(const Input& input, const std::string& state_now, const Call& call) 
     case InputKind::program:
       return {Counter::compiler_changed, "the program " + name + " on PATH" + change};
     case InputKind::twins:
-      return {Counter::input_changed, "the time of " + name.substr(0, name.find('\n')) + " or of its copy changed"};
+      return {Counter::input_changed,
+              "the time of " + name.substr(0, name.find('\n')) + " or of its copy changed"};
     default:
-      return {is_program_or_library(absolute_path(name, call.working_folder)) ? Counter::compiler_changed : Counter::input_changed,
+      return {is_program_or_library(absolute_path(name, call.working_folder))
+                  ? Counter::compiler_changed
+                  : Counter::input_changed,
               name + change};
   }
 }
 
 Cause blame(const Binding& binding, const Call& call) {
-  const std::string was(trimmed(binding.value));
-  switch (binding.circumstance) {
+  std::string was = binding.value.substr(0, binding.value.find_last_not_of('\0') + 1);
+  std::ranges::replace(was, '\0', ' ');
+  switch (binding.dependence.circumstance) {
     case Circumstance::debug_paths:
       return {Counter::other_place, "its debug information names " + was + prefix_maps(call, true)};
     case Circumstance::macro_paths:
@@ -80,7 +86,8 @@ Cause blame_key(const Conditions& earlier, const Call& call, const std::string& 
   if (earlier.compiler != call.compiler) {
     return {Counter::compiler_changed, earlier.compiler + " became " + call.compiler};
   }
-  if (earlier.setup != setup) return {Counter::options_changed, "(" + earlier.setup + ") became (" + setup + ")"};
+  if (earlier.setup != setup)
+    return {Counter::options_changed, "(" + earlier.setup + ") became (" + setup + ")"};
   if (earlier.words == call.words) return {Counter::source_changed, call.source + " changed"};
   const std::string added = only_in(call.words, earlier.words, call.roots);
   const std::string removed = only_in(earlier.words, call.words, call.roots);

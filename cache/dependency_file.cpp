@@ -8,9 +8,11 @@ constexpr size_t kColumns = 72;
 
 // Takes the next name off the line, with its escapes. Gives nothing at the end of the line.
 std::string next_name(std::string_view& text) {
-  while (text.starts_with(' ') || text.starts_with("\\\n")) text.remove_prefix(text[0] == ' ' ? 1 : 2);
+  while (text.starts_with(' ') || text.starts_with("\\\n"))
+    text.remove_prefix(text[0] == ' ' ? 1 : 2);
   size_t end = 0;
-  while (end < text.size() && text[end] != ' ' && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+  while (end < text.size() && text[end] != ' ' && text[end] != '\n')
+    end += text[end] == '\\' ? 2 : 1;
   std::string name(text.substr(0, end));
   text.remove_prefix(name.size());
   return name;
@@ -25,7 +27,8 @@ std::string move_dependencies(std::string_view text, const Roots& from, const Ro
   std::string phony_rules;
   size_t column = rule.size();
   bool first = true;
-  for (std::string name; !(name = to.concrete(from.abstract(next_name(text)))).empty(); first = false) {
+  for (std::string name; !(name = to.concrete(from.abstract(next_name(text)))).empty();
+       first = false) {
     if (column + name.size() > kColumns) {
       rule += " \\\n";
       column = 0;

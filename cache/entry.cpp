@@ -21,11 +21,13 @@ struct Header {
 };
 
 std::string compress(const std::string& bytes) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  thread_local const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kCompressionLevel);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  const size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+  const size_t size =
+      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
   frame.resize(ZSTD_isError(size) != 0 ? 0 : size);
   return frame;
 }
@@ -40,7 +42,8 @@ std::optional<std::string> decompress(const std::string& frame) {
 
 }  // namespace
 
-std::string pack(const std::string& name, const std::array<std::string, index_of(Part::count)>& parts) {
+std::string pack(const std::string& name,
+                 const std::array<std::string, index_of(Part::count)>& parts) {
   Header header;
   std::string file(sizeof header, '\0');
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -54,7 +57,8 @@ std::string pack(const std::string& name, const std::array<std::string, index_of
 std::optional<std::string> read_part(const std::string& path, Part part) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   Header header;
-  if (pread(file.get(), &header, sizeof header, 0) != sizeof header || header.magic != Header().magic) {
+  if (pread(file.get(), &header, sizeof header, 0) != sizeof header ||
+      header.magic != Header().magic) {
     return std::nullopt;
   }
   off_t offset = sizeof header;
@@ -62,7 +66,8 @@ std::optional<std::string> read_part(const std::string& path, Part part) {
   const ssize_t size = header.sizes[index_of(part)];
   if (offset + size > lseek(file.get(), 0, SEEK_END)) return std::nullopt;
   std::string frame(size, '\0');
-  auto bytes = pread(file.get(), frame.data(), size, offset) == size ? decompress(frame) : std::nullopt;
+  auto bytes =
+      pread(file.get(), frame.data(), size, offset) == size ? decompress(frame) : std::nullopt;
   const std::string_view name = name_of(path);
   if (!bytes || !bytes->ends_with(name)) return std::nullopt;
   bytes->resize(bytes->size() - name.size());

@@ -35,10 +35,10 @@ struct Input {
 };
 
 struct Binding {
-  Circumstance circumstance = Circumstance::folder;
+  Dependence dependence;
   std::string value;
 
-  static auto fields(auto& self) { return std::tie(self.circumstance, self.value); }
+  static auto fields(auto& self) { return std::tie(self.dependence, self.value); }
 };
 
 // What must hold, besides the key, for the result to be right. The daemon reads this part.
@@ -88,7 +88,8 @@ struct Outputs {
 enum class Part : uint8_t { conditions, outputs, record, count };
 
 // Each part is sealed with the entry's name, so that a file under another name reads as damaged.
-std::string pack(const std::string& name, const std::array<std::string, index_of(Part::count)>& parts);
+std::string pack(const std::string& name,
+                 const std::array<std::string, index_of(Part::count)>& parts);
 
 // Nothing if the file is absent or damaged. It reads no more of the file than the part.
 std::optional<std::string> read_part(const std::string& path, Part part);

@@ -40,57 +40,81 @@ std::optional<Outputs> read_outputs(const Observed& observed, const Destinations
 }
 
 // An input that spells a root out, as in `#include "/w/a/x.h"`, means that checkout from any other.
-bool an_input_names_a_root(const Observed& observed, const Call& call) {
-  return std::ranges::any_of(observed.inputs, [&](const Observation& input) {
-    if (input.kind == InputKind::variable) return call.roots.mentioned_in(call.variable(input.name));
+void search_inputs(const Observed& observed, const Call& call, std::set<Dependence>& found) {
+  for (const Observation& input : observed.inputs) {
+    if (input.kind == InputKind::variable) {
+      depend_on_roots_in(call.variable(input.name), call.roots, found);
+    }
     const bool projects_own = !input.name.starts_with('/') || call.roots.number_of(input.name);
-    if (input.kind != InputKind::contents || !projects_own) return false;
-    return call.roots.mentioned_in(read_file(input.name).value_or(call.roots.folders[0]));
-  });
+    if (input.kind == InputKind::contents && projects_own) {
+      depend_on_roots_in(read_file(input.name).value_or(call[Circumstance::roots]), call.roots,
+                         found);
+    }
+  }
 }
 
-bool quotes_a_rooted_path(const Observed& observed, const Roots& roots, const Leads& leads) {
-  const auto rooted = [&](const std::string& path) { return roots.number_of(path).has_value(); };
-  if (leads.quoted_paths) return std::ranges::any_of(*leads.quoted_paths, rooted);
-  return std::ranges::any_of(observed.inputs, rooted, &Observation::name);
+// Without the compiler's word for it, __FILE__ may have stood for any input.
+void depend_on_quoted_paths(const Observed& observed, const Roots& roots, Leads& leads) {
+  const auto add = [&](const std::string& path) {
+    if (const auto root = roots.number_of(path)) {
+      leads.depends_on.insert({Circumstance::macro_paths, static_cast<uint8_t>(*root)});
+    }
+  };
+  if (leads.quoted_paths) {
+    std::ranges::for_each(*leads.quoted_paths, add);
+  } else {
+    std::ranges::for_each(observed.inputs, add, &Observation::name);
+  }
 }
 
 // The options tell where paths are likely to end up. The outputs are searched all the same.
-void find_circumstances(const Observed& observed, const Outputs& outputs, const Call& call, Leads& leads) {
+void find_circumstances(const Observed& observed, const Outputs& outputs, const Call& call,
+                        Leads& leads) {
   using enum Circumstance;
-  std::set<Circumstance>& found = leads.depends_on;
+  std::set<Dependence>& found = leads.depends_on;
   const std::string messages = outputs.out + outputs.err;
-  if (!messages.empty()) found.insert(terminal);
-  if (contains(messages, call[output])) found.insert(output);
-  if (observed.ran_a_script) found.insert({folder, roots});
-  if (!outputs.side_files.empty()) found.insert({output, dependency_file});
-  if (outputs.dependencies != move_dependencies(outputs.dependencies, call.roots, call.roots, outputs.dependency_target) &&
+  if (!messages.empty()) found.insert({terminal});
+  if (contains(messages, call[output])) found.insert({output});
+  if (observed.ran_a_script) found.insert({{folder}, {roots}});
+  if (!outputs.side_files.empty()) found.insert({{output}, {dependency_file}});
+  if (outputs.dependencies != move_dependencies(outputs.dependencies, call.roots, call.roots,
+                                                outputs.dependency_target) &&
       !outputs.dependencies.empty()) {
-    found.insert({dependency_file, roots});
+    found.insert({{dependency_file}, {roots}});
   }
 
   std::vector<std::string_view> texts{outputs.main, messages};
-  for (const SideFile& side : outputs.side_files) texts.insert(texts.end(), {side.path, side.bytes});
+  for (const SideFile& side : outputs.side_files)
+    texts.insert(texts.end(), {side.path, side.bytes});
   for (const std::string_view text : texts) {
-    if (call.roots.mentioned_in(text)) found.insert(roots);
-    if (contains(text, call[folder]) || contains(text, call.working_folder)) found.insert(folder);
+    depend_on_roots_in(text, call.roots, found);
+    if (contains(text, call[folder]) || contains(text, call.working_folder)) found.insert({folder});
   }
-  if (call.roots.folders.empty() || found.contains(roots)) return;
-  if (quotes_a_rooted_path(observed, call.roots, leads)) found.insert(macro_paths);
-  if (an_input_names_a_root(observed, call)) found.insert(roots);
+  depend_on_quoted_paths(observed, call.roots, leads);
+  if (!call.roots.folders.empty() && !found.contains({roots})) search_inputs(observed, call, found);
 }
 
 }  // namespace
 
+void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Dependence>& found) {
+  for (size_t i = 0; i < roots.folders.size(); ++i) {
+    if (contains(text, roots.folders[i]))
+      found.insert({Circumstance::roots, static_cast<uint8_t>(i)});
+  }
+}
+
 tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
-                                     const Call& call, const Destinations& destinations, Leads leads) {
+                                     const Call& call, const Destinations& destinations,
+                                     Leads leads) {
   auto observed = observe(events, call);
   if (!observed) return tl::make_unexpected(observed.error());
   if (!is_complete(*observed, call, destinations)) {
-    return tl::make_unexpected(Cause{Counter::untraceable, "a part of the compiler takes no preloaded library"});
+    return tl::make_unexpected(
+        Cause{Counter::untraceable, "a part of the compiler takes no preloaded library"});
   }
   // It may be a static launcher, which the tracer does not see.
-  observed->inputs.push_back({InputKind::contents, leads.program, stamp_of(leads.program).value_or(Stamp{})});
+  observed->inputs.push_back(
+      {InputKind::contents, leads.program, stamp_of(leads.program).value_or(Stamp{})});
   auto outputs = read_outputs(*observed, destinations);
   if (!outputs) return tl::make_unexpected(Cause{Counter::too_large, destinations.output});
   outputs->dependency_target = destinations.dependency_target;

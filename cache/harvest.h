@@ -20,24 +20,30 @@ struct Observation {
 
 struct Harvest {
   std::vector<Observation> observations;
-  std::vector<Circumstance> depends_on;
+  std::vector<Dependence> depends_on;
   // Encoded, since the daemon only passes them on.
   std::string outputs;
 
-  static auto fields(auto& self) { return std::tie(self.observations, self.depends_on, self.outputs); }
+  static auto fields(auto& self) {
+    return std::tie(self.observations, self.depends_on, self.outputs);
+  }
 };
 
 // What the compiler's own integration knows of the compile.
 struct Leads {
   // Paths as the command has them.
   std::string program;
-  std::set<Circumstance> depends_on;
+  std::set<Dependence> depends_on;
   // The absolute paths that __FILE__ and its kin stood for. Absent if that is not known.
   std::optional<Arguments> quoted_paths;
 };
 
+// Adds a dependence for each root that the text spells out.
+void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Dependence>& found);
+
 // Reads the outputs at once, before the build can change them. The error is why not to store.
 tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
-                                     const Call& call, const Destinations& destinations, Leads leads);
+                                     const Call& call, const Destinations& destinations,
+                                     Leads leads);
 
 }  // namespace mlwrap::cache

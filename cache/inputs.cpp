@@ -39,8 +39,10 @@ std::string Inspector::contents(const std::string& path) {
 
 std::string Inspector::program(const std::string& name) {
   const std::string_view path = call_.variable("PATH");
-  for (const std::string_view folder : split(path.empty() ? "/bin:/usr/bin" : path.substr(1), ':')) {
-    const std::string candidate = std::string(folder.empty() ? "." : folder).append("/").append(name);
+  for (const std::string_view folder :
+       split(path.empty() ? "/bin:/usr/bin" : path.substr(1), ':')) {
+    const std::string candidate =
+        std::string(folder.empty() ? "." : folder).append("/").append(name);
     if (faccessat(folder_.get(), candidate.c_str(), X_OK, 0) == 0) {
       if (std::string digest = contents(candidate); !digest.empty()) return digest;
     }
@@ -63,7 +65,9 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
     case InputKind::presence:
       return presence_of(stamp(path).value_or(Stamp{}));
     case InputKind::listing:
-      return names_in_folder(absolute_path(path, call_.working_folder)).map([](const auto& names) { return digest_of(wire::encode(names)); }).value_or("");
+      return names_in_folder(absolute_path(path, call_.working_folder))
+          .map([](const auto& names) { return digest_of(wire::encode(names)); })
+          .value_or("");
     case InputKind::program:
       return program(path);
     default:
@@ -93,7 +97,8 @@ std::string Inspector::outermost_absent(std::string path) {
   return path;
 }
 
-tl::expected<std::vector<Input>, Cause> Inspector::confirm(const std::vector<Observation>& observations) {
+tl::expected<std::vector<Input>, Cause> Inspector::confirm(
+    const std::vector<Observation>& observations) {
   std::vector<Input> inputs;
   std::vector<Observation> files;
   std::unordered_set<std::string> covered;
@@ -103,7 +108,8 @@ tl::expected<std::vector<Input>, Cause> Inspector::confirm(const std::vector<Obs
   for (const auto& [kind, name, seen] : observations) {
     const bool absent = kind == InputKind::presence && seen.mode == 0;
     const std::string path = absent ? outermost_absent(name) : name;
-    if (kind == InputKind::presence && !covered.insert(path).second && (path != name || !absent)) continue;
+    if (kind == InputKind::presence && !covered.insert(path).second && (path != name || !absent))
+      continue;
     Input input{kind, call_.roots.abstract(path), ""};
     input.state = state_of(kind, input.name);
     if (seen.size > kMaxResultBytes) return tl::make_unexpected(Cause{Counter::too_large, name});
@@ -117,7 +123,9 @@ tl::expected<std::vector<Input>, Cause> Inspector::confirm(const std::vector<Obs
   }
   // Each program that was run has recorded itself, unless it is static or has been replaced.
   for (const Input& input : inputs) {
-    const auto ran = [&](const Input& file) { return file.kind == InputKind::contents && file.state == input.state; };
+    const auto ran = [&](const Input& file) {
+      return file.kind == InputKind::contents && file.state == input.state;
+    };
     if (input.kind == InputKind::program && !std::ranges::any_of(inputs, ran)) {
       return tl::make_unexpected(Cause{Counter::untraceable, input.name});
     }
@@ -130,9 +138,13 @@ void Inspector::add_twins(const std::vector<Observation>& files, std::vector<Inp
   std::unordered_map<std::string, const Observation*> last_by_digest;
   for (const Observation& file : files) {
     const std::string path = absolute_path(file.name, call_.working_folder);
-    const Observation* twin = std::exchange(last_by_digest[hashes_.digest(path, file.stamp)], &file);
-    if (twin == nullptr || twin->stamp == file.stamp || !contains(read_file(path).value_or("once"), "once")) continue;
-    const std::string name = call_.roots.abstract(twin->name) + "\n" + call_.roots.abstract(file.name);
+    const Observation* twin =
+        std::exchange(last_by_digest[hashes_.digest(path, file.stamp)], &file);
+    if (twin == nullptr || twin->stamp == file.stamp ||
+        !contains(read_file(path).value_or("once"), "once"))
+      continue;
+    const std::string name =
+        call_.roots.abstract(twin->name) + "\n" + call_.roots.abstract(file.name);
     inputs.push_back({InputKind::twins, name, state_of(InputKind::twins, name)});
   }
 }

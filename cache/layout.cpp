@@ -9,7 +9,9 @@ namespace mlwrap::cache {
 
 std::string shard_name(size_t shard) { return to_hex(std::string(1, static_cast<char>(shard))); }
 
-size_t shard_of(const std::string& name) { return strtoul(name.substr(0, 2).c_str(), nullptr, 16) % kShards; }
+size_t shard_of(const std::string& name) {
+  return strtoul(name.substr(0, 2).c_str(), nullptr, 16) % kShards;
+}
 
 std::string entry_path(const std::string& folder, const std::string& name) {
   return folder + "/" + name.substr(0, 2) + "/" + name;

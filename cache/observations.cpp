@@ -20,19 +20,23 @@ constexpr std::array kAlwaysConsulted{"LANG",        "LANGUAGE",        "LC_ALL"
 // These differ between builds, and either have no effect or have one that is followed otherwise:
 // in the programs that are found, the working folder, or the terminal.
 constexpr std::array<std::string_view, 11> kHarmlessVariables{
-    "COLORTERM", "COLUMNS", "HOME", "MAKEFLAGS", "PATH", "PWD", "TEMP", "TERM", "TMP", "TMPDIR", kTraceVariable};
+    "COLORTERM", "COLUMNS", "HOME", "MAKEFLAGS", "PATH",        "PWD",
+    "TEMP",      "TERM",    "TMP",  "TMPDIR",    kTraceVariable};
 
 // Seeds for names, the terminal of a shell, and what -march=native asks, which is in the key.
-constexpr std::array<std::string_view, 6> kHarmlessFiles{"/dev/null", "/dev/urandom",  "/dev/tty",
-                                                         ".",         "/proc/cpuinfo", "/proc/self/exe"};
+constexpr std::array<std::string_view, 6> kHarmlessFiles{
+    "/dev/null", "/dev/urandom", "/dev/tty", ".", "/proc/cpuinfo", "/proc/self/exe"};
 
 constexpr size_t kLargestScript = size_t{1} << 20;
 
-bool is_among(const auto& names, std::string_view name) { return std::ranges::find(names, name) != names.end(); }
+bool is_among(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
 
 // What these hold differs from one process to the next.
 bool is_virtual(std::string_view path) {
-  return lies_in(path, "/proc") || lies_in(path, "/sys") || (lies_in(path, "/dev") && !lies_in(path, "/dev/shm"));
+  return lies_in(path, "/proc") || lies_in(path, "/sys") ||
+         (lies_in(path, "/dev") && !lies_in(path, "/dev/shm"));
 }
 
 class Observer {
@@ -60,7 +64,8 @@ class Observer {
     }
     if (is_among(kHarmlessFiles, name) || lies_in(name, support_folder())) return {};
     if (lies_in(name, "/sys/devices/system/node")) return {};  // The allocator counts them.
-    if (event.act == Act::strayed || is_virtual(name)) return {Counter::untraceable, std::string(name)};
+    if (event.act == Act::strayed || is_virtual(name))
+      return {Counter::untraceable, std::string(name)};
     if (const auto output = outputs_.find(name); output != outputs_.end()) {
       return take_on_output(event, output->second);
     }
@@ -76,7 +81,8 @@ class Observer {
       case Act::found:
       case Act::missed:
         // Compilers check $PWD in any case. Whether the result depends on it is judged elsewhere.
-        if (call_.variable("PWD") != std::string("=").append(name)) add(InputKind::presence, name, event.stamp);
+        if (call_.variable("PWD") != std::string("=").append(name))
+          add(InputKind::presence, name, event.stamp);
         return {};
       default:
         if (!event.stamp.regular()) return {Counter::untraceable, std::string(name)};
@@ -91,7 +97,8 @@ class Observer {
     if ((reads && !written) || (event.act == Act::wrote && !event.stamp.regular())) {
       return {Counter::untraceable, std::string(event.name)};
     }
-    if (event.act == Act::wrote && !std::exchange(written, true)) observed_.written.emplace_back(event.name);
+    if (event.act == Act::wrote && !std::exchange(written, true))
+      observed_.written.emplace_back(event.name);
     return {};
   }
 

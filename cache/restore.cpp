@@ -20,8 +20,10 @@ struct File {
 bool make_way(const File& file) {
   struct stat old{};
   if (lstat(file.path.c_str(), &old) != 0) return may_grow_to(file.bytes.size());
-  const bool same_effect = file.replaced_by_compiler || (old.st_nlink == 1 && (old.st_mode & S_IWUSR) != 0);
-  return S_ISREG(old.st_mode) && same_effect && may_grow_to(file.bytes.size()) && unlink(file.path.c_str()) == 0;
+  const bool same_effect =
+      file.replaced_by_compiler || (old.st_nlink == 1 && (old.st_mode & S_IWUSR) != 0);
+  return S_ISREG(old.st_mode) && same_effect && may_grow_to(file.bytes.size()) &&
+         unlink(file.path.c_str()) == 0;
 }
 
 }  // namespace
@@ -31,7 +33,8 @@ bool restore(const Outputs& outputs, const Roots& roots, const Destinations& des
   std::string moved;
   if (!outputs.dependencies.empty()) {
     if (outputs.roots != roots || outputs.dependency_target != destinations.dependency_target) {
-      moved = move_dependencies(outputs.dependencies, outputs.roots, roots, destinations.dependency_target);
+      moved = move_dependencies(outputs.dependencies, outputs.roots, roots,
+                                destinations.dependency_target);
     }
     files.push_back({destinations.dependency_file, moved.empty() ? outputs.dependencies : moved});
   }

@@ -37,7 +37,8 @@ std::optional<size_t> Roots::number_of(std::string_view path) const {
 std::string Roots::abstract(const std::string& path) const {
   const auto number = number_of(path);
   if (!number) return path;
-  return std::string{kMark, static_cast<char>(kFirstNumber + *number)} + path.substr(folders[*number].size());
+  return std::string{kMark, static_cast<char>(kFirstNumber + *number)} +
+         path.substr(folders[*number].size());
 }
 
 std::string Roots::concrete(const std::string& path) const {
@@ -47,17 +48,14 @@ std::string Roots::concrete(const std::string& path) const {
   return std::string(path).replace(mark, 2, number < folders.size() ? folders[number] : "?");
 }
 
-bool Roots::mentioned_in(std::string_view text) const {
-  return std::ranges::any_of(folders, [&](const std::string& root) { return contains(text, root); });
-}
-
 bool lies_in(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
 bool needs_no_quoting(std::string_view name) {
   return std::ranges::all_of(name, [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("/._-+@,~").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 ||
+           std::string_view("/._-+@,~").find(static_cast<char>(c)) != std::string_view::npos;
   });
 }
 

@@ -23,8 +23,6 @@ struct Roots {
   [[nodiscard]] std::string abstract(const std::string& path) const;
   // Also for a word that has the path at its end.
   [[nodiscard]] std::string concrete(const std::string& path) const;
-  [[nodiscard]] bool mentioned_in(std::string_view text) const;
-
   bool operator==(const Roots&) const = default;
   static auto fields(auto& self) { return std::tie(self.folders); }
 };

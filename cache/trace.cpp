@@ -11,7 +11,9 @@ namespace mlwrap::cache {
 
 Trace::Trace(size_t capacity) {
   const Descriptor memory(memfd_create("mlwrap-trace", MFD_CLOEXEC));
-  if (!memory || !may_grow_to(capacity) || ftruncate(memory.get(), static_cast<off_t>(capacity)) != 0) return;
+  if (!memory || !may_grow_to(capacity) ||
+      ftruncate(memory.get(), static_cast<off_t>(capacity)) != 0)
+    return;
   void* log = mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0);
   if (log == MAP_FAILED) return;
   log_ = {static_cast<char*>(log), capacity};

@@ -41,7 +41,9 @@ struct TraceEvent {
   uint32_t name_bytes = 0;
   Act act = Act::strayed;
 
-  [[nodiscard]] uint64_t total_bytes() const { return sizeof(TraceEvent) + ((name_bytes + 7ULL) & ~7ULL); }
+  [[nodiscard]] uint64_t total_bytes() const {
+    return sizeof(TraceEvent) + ((name_bytes + 7ULL) & ~7ULL);
+  }
 };
 
 struct TraceHeader {

@@ -23,7 +23,9 @@ constexpr uint64_t kBlockBytes = 4096;
 const std::string kRowPrefix = "e/";
 const std::string kUsePrefix = "u/";
 
-std::string use_key(uint64_t time, const std::string& name) { return kUsePrefix + ordered_key(time) + name; }
+std::string use_key(uint64_t time, const std::string& name) {
+  return kUsePrefix + ordered_key(time) + name;
+}
 std::string shard_key(size_t shard) { return "s/" + cache::shard_name(shard); }
 uint64_t on_disk(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
 
@@ -32,7 +34,9 @@ uint64_t on_disk(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockByte
 CacheStore::CacheStore(const std::string& index_path, std::string folder)
     : database_(index_path), folder_(std::move(folder)) {}
 
-uint64_t CacheStore::next_use() { return last_use_ = std::max<uint64_t>(last_use_ + 1, file_clock_ns()); }
+uint64_t CacheStore::next_use() {
+  return last_use_ = std::max<uint64_t>(last_use_ + 1, file_clock_ns());
+}
 
 std::optional<CacheStore::Row> CacheStore::row(const std::string& name) {
   return wire::decode<Row>(database_.get(kRowPrefix + name).value_or(""));
@@ -44,7 +48,8 @@ void CacheStore::notice_new_index() {
 
 CacheStore::Usage& CacheStore::shard_usage(size_t shard) {
   notice_new_index();
-  if (!shards_[shard]) shards_[shard] = wire::decode<Usage>(database_.get(shard_key(shard)).value_or(""));
+  if (!shards_[shard])
+    shards_[shard] = wire::decode<Usage>(database_.get(shard_key(shard)).value_or(""));
   if (!shards_[shard]) survey(shard);
   return *shards_[shard];
 }
@@ -54,7 +59,8 @@ void CacheStore::set_row(const std::string& name, std::optional<Row> now) {
   Usage usage = shard_usage(shard);
   if (const auto old = row(name)) {
     database_.erase(use_key(old->last_use, name));
-    usage = {usage.entries - std::min<uint64_t>(usage.entries, 1), usage.bytes - std::min(usage.bytes, old->bytes)};
+    usage = {usage.entries - std::min<uint64_t>(usage.entries, 1),
+             usage.bytes - std::min(usage.bytes, old->bytes)};
   }
   if (now) {
     database_.put(kRowPrefix + name, wire::encode(*now));
@@ -70,10 +76,12 @@ void CacheStore::set_row(const std::string& name, std::optional<Row> now) {
 std::vector<std::string> CacheStore::entries_for(const std::string& key) {
   shard_usage(cache::shard_of(key));
   std::multimap<uint64_t, std::string, std::greater<>> by_use;
-  database_.scan(kRowPrefix + key, [&](std::string_view row_key, std::optional<std::string_view> value) {
-    by_use.emplace(wire::decode<Row>(value.value_or("")).value_or(Row{}).last_use, row_key.substr(kRowPrefix.size()));
-    return true;
-  });
+  database_.scan(kRowPrefix + key,
+                 [&](std::string_view row_key, std::optional<std::string_view> value) {
+                   by_use.emplace(wire::decode<Row>(value.value_or("")).value_or(Row{}).last_use,
+                                  row_key.substr(kRowPrefix.size()));
+                   return true;
+                 });
   std::vector<std::string> names;
   names.reserve(by_use.size());
   for (auto& [time, name] : by_use) names.push_back(std::move(name));
@@ -85,7 +93,8 @@ void CacheStore::add(const std::string& name, std::string_view file) {
   set_row(name, Row{next_use(), on_disk(file.size())});
   database_.commit();
   const std::string path = path_of(name);
-  if (!replace_file(path, file) && !(make_folders(parent_of(path)) && replace_file(path, file))) remove(name);
+  if (!replace_file(path, file) && !(make_folders(parent_of(path)) && replace_file(path, file)))
+    remove(name);
   const std::vector<std::string> variants = entries_for(name.substr(0, cache::kKeyDigits));
   for (size_t i = kMostVariants; i < variants.size(); ++i) remove(variants[i]);
 }
@@ -110,7 +119,9 @@ bool CacheStore::trim(uint64_t bytes) {
     const size_t name_at = use_key(0, "").size();
     if (oldest.size() <= name_at) {  // The sums count rows that are lost.
       database_.erase(oldest);
-      survey(std::ranges::max_element(shards_, {}, [](const auto& one) { return one.value_or(Usage{}).bytes; }) - shards_.begin());
+      survey(std::ranges::max_element(shards_, {},
+                                      [](const auto& one) { return one.value_or(Usage{}).bytes; }) -
+             shards_.begin());
       continue;
     }
     remove(oldest.substr(name_at));
@@ -122,7 +133,8 @@ bool CacheStore::trim(uint64_t bytes) {
 void CacheStore::survey(size_t shard) {
   std::map<std::string, Row> known;
   database_.scan(kRowPrefix + cache::shard_name(shard), [&](std::string_view key, auto value) {
-    known.emplace(key.substr(kRowPrefix.size()), wire::decode<Row>(value.value_or("")).value_or(Row{}));
+    known.emplace(key.substr(kRowPrefix.size()),
+                  wire::decode<Row>(value.value_or("")).value_or(Row{}));
     return true;
   });
   for (const auto& [name, old] : known) {
@@ -133,7 +145,8 @@ void CacheStore::survey(size_t shard) {
   for (const std::string& name : cache::list_shard(folder_, shard, true)) {
     const Stamp stamp = stamp_of(path_of(name)).value_or(Stamp{});
     if (!stamp.regular()) continue;
-    const Row now{known[name].last_use != 0 ? known[name].last_use : stamp.modified_ns, on_disk(stamp.size)};
+    const Row now{known[name].last_use != 0 ? known[name].last_use : stamp.modified_ns,
+                  on_disk(stamp.size)};
     database_.put(kRowPrefix + name, wire::encode(now));
     database_.put(use_key(now.last_use, name), "");
     usage = {usage.entries + 1, usage.bytes + now.bytes};
@@ -164,7 +177,8 @@ CacheStore::Usage CacheStore::usage() {
 cache::FileHashes::Shelf CacheStore::shelf() {
   const auto key = [](uint16_t slot) { return "h/" + wire::encode(slot); };
   return {.get = [=, this](uint16_t slot) { return database_.get(key(slot)).value_or(""); },
-          .put = [=, this](uint16_t slot, const std::string& value) { database_.put(key(slot), value); }};
+          .put = [=, this](uint16_t slot,
+                           const std::string& value) { database_.put(key(slot), value); }};
 }
 
 }  // namespace mlwrap

@@ -24,7 +24,9 @@ class CacheStore {
 
   // The names of the entries that have the key, most recently used first.
   std::vector<std::string> entries_for(const std::string& key);
-  [[nodiscard]] std::string path_of(const std::string& name) const { return cache::entry_path(folder_, name); }
+  [[nodiscard]] std::string path_of(const std::string& name) const {
+    return cache::entry_path(folder_, name);
+  }
 
   void add(const std::string& name, std::string_view file);
   void touch(const std::string& name);

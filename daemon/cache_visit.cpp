@@ -11,14 +11,15 @@
 namespace mlwrap {
 namespace {
 
-using cache::Circumstance;
+using cache::Dependence;
 
 // An object from an earlier shipped model is still good, so only a model of the user's is named.
 // A later release may have more guards, so its tuned objects are its own.
 std::string setup_of(const protocol::Begin& request, const Advice& advice) {
   std::string setup = "policy " + std::string(kPolicies[index_of(request.policy)].name);
   if (may_skip_passes(request.policy)) {
-    setup += std::string(", mlwrap ") + kVersion + (request.model.empty() ? "" : ", model " + advice.model->id);
+    setup += std::string(", mlwrap ") + kVersion +
+             (request.model.empty() ? "" : ", model " + advice.model->id);
   }
   return setup;
 }
@@ -31,13 +32,15 @@ std::string tag_of(const protocol::Begin& request, const Advice& advice) {
 }
 
 bool left_to_model(Reason reason) {
-  return reason == Reason::model || reason == Reason::new_function || reason == Reason::profile_cold;
+  return reason == Reason::model || reason == Reason::new_function ||
+         reason == Reason::profile_cold;
 }
 
 }  // namespace
 
 std::optional<CompileRecord> read_record(const std::string& path) {
-  auto record = wire::decode<CompileRecord>(cache::read_part(path, cache::Part::record).value_or(""));
+  auto record =
+      wire::decode<CompileRecord>(cache::read_part(path, cache::Part::record).value_or(""));
   return record && record->consistent() ? record : std::nullopt;
 }
 
@@ -49,8 +52,9 @@ CacheVisit::CacheVisit(Services& services, const protocol::Begin& request, const
       setup_(setup_of(request, advice)),
       advice_tag_(tag_of(request, advice)) {
   const cache::Call& call = request.call;
-  key_ = to_hex(digest_of(wire::encode(setup_, call.compiler, call.words,
-                                       inspector_.state_of(cache::InputKind::contents, call.source))));
+  key_ =
+      to_hex(digest_of(wire::encode(setup_, call.compiler, call.words,
+                                    inspector_.state_of(cache::InputKind::contents, call.source))));
 }
 
 std::optional<cache::Conditions> CacheVisit::read_conditions(const std::string& name) {
@@ -73,17 +77,19 @@ std::string CacheVisit::look_up() {
 }
 
 // The bindings are the quickest to check, but are to blame only if all else holds.
-Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough) {
+Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions& conditions,
+                               bool thorough) {
   const cache::Call& call = request_.call;
   const auto broken = std::ranges::find_if(conditions.bindings, [&](const cache::Binding& binding) {
-    return call[binding.circumstance] != binding.value;
+    return call.value_of(binding.dependence) != binding.value;
   });
   if (broken != conditions.bindings.end() && !thorough) return {Counter::other_place};
   if (const cache::Input* changed = inspector_.first_change(conditions.inputs)) {
     return cache::blame(*changed, inspector_.state_of(changed->kind, changed->name), call);
   }
   if (broken != conditions.bindings.end()) return cache::blame(*broken, call);
-  return !advice_tag_.empty() && conditions.advice == advice_tag_ ? Cause{} : objection_to_modes(name);
+  return !advice_tag_.empty() && conditions.advice == advice_tag_ ? Cause{}
+                                                                  : objection_to_modes(name);
 }
 
 Cause CacheVisit::objection_to_modes(const std::string& name) const {
@@ -94,11 +100,13 @@ Cause CacheVisit::objection_to_modes(const std::string& name) const {
   const std::vector<Decision> decisions = decide(request_.source, record->facts, advice_);
   for (size_t i = 0; i < decisions.size(); ++i) {
     const Decision& old = record->decisions[i];
-    const bool excused = old.reason == Reason::remembered ||
-                         (retrained && old.reason == decisions[i].reason && left_to_model(old.reason));
+    const bool excused =
+        old.reason == Reason::remembered ||
+        (retrained && old.reason == decisions[i].reason && left_to_model(old.reason));
     if (old.mode != decisions[i].mode && !excused) {
-      return {Counter::modes_changed, readable_name(record->facts.functions[i].symbol.name) + " was " +
-                                          old.mode_name + ", and is now " + decisions[i].mode_name};
+      return {Counter::modes_changed, readable_name(record->facts.functions[i].symbol.name) +
+                                          " was " + old.mode_name + ", and is now " +
+                                          decisions[i].mode_name};
     }
   }
   return {};
@@ -106,7 +114,7 @@ Cause CacheVisit::objection_to_modes(const std::string& name) const {
 
 std::string CacheVisit::flight_key() const {
   std::string key = key_;
-  for (const Circumstance circumstance : request_.depends_on) key += request_.call[circumstance];
+  for (const Dependence dependence : request_.depends_on) key += request_.call.value_of(dependence);
   return key;
 }
 
@@ -119,7 +127,8 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
     if (earlier && earlier->entry == name) return cause;
     objections.push_back(std::move(cause));
   }
-  if (const auto old = earlier && !earlier->entry.empty() ? read_conditions(earlier->entry) : std::nullopt) {
+  if (const auto old =
+          earlier && !earlier->entry.empty() ? read_conditions(earlier->entry) : std::nullopt) {
     return cache::blame_key(*old, request_.call, setup_);
   }
   // One that only its place rules out comes closest, and the user can do something about it.
@@ -129,8 +138,8 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
   return objections.empty() ? Cause{Counter::first_compile} : objections.front();
 }
 
-tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(const cache::Harvest& harvest,
-                                                                                 const CompileRecord& record) {
+tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(
+    const cache::Harvest& harvest, const CompileRecord& record) {
   const cache::Call& call = request_.call;
   auto inputs = inspector_.confirm(harvest.observations);
   if (!inputs) return tl::make_unexpected(inputs.error());
@@ -141,12 +150,13 @@ tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit
                                .words = call.words,
                                .setup = setup_,
                                .compile_us = record.wall_us};
-  for (const Circumstance circumstance : harvest.depends_on) {
-    conditions.bindings.push_back({circumstance, call[circumstance]});
+  for (const Dependence dependence : harvest.depends_on) {
+    conditions.bindings.push_back({dependence, std::string(call.value_of(dependence))});
   }
   std::string identity = wire::encode(conditions.bindings, conditions.inputs);
   for (const Decision& decision : record.decisions) identity += wire::encode(decision.mode);
-  return std::pair(key_ + to_hex(digest_of(identity)).substr(0, cache::kVariantDigits), std::move(conditions));
+  return std::pair(key_ + to_hex(digest_of(identity)).substr(0, cache::kVariantDigits),
+                   std::move(conditions));
 }
 
 }  // namespace mlwrap

@@ -14,7 +14,9 @@ namespace {
 
 constexpr size_t kMostCompilers = 256;
 
-uint64_t unix_us() { return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1); }
+uint64_t unix_us() {
+  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+}
 
 // As after Ctrl-Z.
 bool is_stopped(pid_t process) {
@@ -24,7 +26,10 @@ bool is_stopped(pid_t process) {
 }  // namespace
 
 CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice advice, pid_t wrapper)
-    : services_(services), request_(std::move(request)), advice_(std::move(advice)), wrapper_(wrapper) {
+    : services_(services),
+      request_(std::move(request)),
+      advice_(std::move(advice)),
+      wrapper_(wrapper) {
   record_.source = request_.source;
   record_.output = request_.output;
   record_.policy = request_.policy;
@@ -44,7 +49,8 @@ protocol::Opening CompileTalk::open() {
   }
   if (request_.stores) {
     std::erase_if(services_.flights, [](const auto& entry) { return entry.second.expired(); });
-    services_.flights[visit_->flight_key()] = own_flight_ = std::make_shared<Flight>(Flight{wrapper_});
+    services_.flights[visit_->flight_key()] = own_flight_ =
+        std::make_shared<Flight>(Flight{wrapper_});
   }
   record_.model_id = advice_.model->id;
   if (advice_.profile) record_.profile_id = advice_.profile->id();
@@ -106,9 +112,11 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   }
   double saved = 0;
   for (size_t i = 0; i < record_.decisions.size(); ++i) {
-    saved += advice_.model->microseconds_saved(record_.applied_mode(i), record_.outcome.functions[i]);
+    saved +=
+        advice_.model->microseconds_saved(record_.applied_mode(i), record_.outcome.functions[i]);
   }
-  return {.saved_us = static_cast<uint64_t>(saved), .miss = record_.miss, .unstored = record_.unstored};
+  return {
+      .saved_us = static_cast<uint64_t>(saved), .miss = record_.miss, .unstored = record_.unstored};
 }
 
 void CompileTalk::catch_up() {
@@ -138,9 +146,8 @@ void CompileTalk::catch_up() {
 void CompileTalk::store() {
   ++services_.results_being_packed;
   auto pack = [name = record_.entry,
-                     parts = std::array{wire::encode(conditions_), std::move(outputs_), wire::encode(record_)}] {
-    return cache::pack(name, parts);
-  };
+               parts = std::array{wire::encode(conditions_), std::move(outputs_),
+                                  wire::encode(record_)}] { return cache::pack(name, parts); };
   // The flight ends when this has run.
   const auto add = [&services = services_, name = record_.entry, limit = request_.max_bytes,
                     flight = own_flight_](const std::string& file) {

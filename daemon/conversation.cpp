@@ -49,7 +49,8 @@ Conversation::Response Conversation::greet(const protocol::Hello& hello) {
 
 protocol::Opening Conversation::begin(protocol::Begin request) {
   auto advice = services_.advice.load(request);
-  if (advice) return compile_.emplace(services_, std::move(request), std::move(*advice), client_).open();
+  if (advice)
+    return compile_.emplace(services_, std::move(request), std::move(*advice), client_).open();
   protocol::Opening opening;
   opening.error = advice.error();
   return opening;
@@ -63,7 +64,8 @@ void Conversation::catch_up() {
 protocol::Records Conversation::explain(const protocol::Explain& request) {
   auto record = services_.latest(request.path);
   if (!record) return {};
-  if (auto original = record->restored ? read_record(services_.store.path_of(record->entry)) : std::nullopt) {
+  if (auto original =
+          record->restored ? read_record(services_.store.path_of(record->entry)) : std::nullopt) {
     original->unix_us = record->unix_us;
     original->source = record->source;
     original->output = record->output;

@@ -1,6 +1,7 @@
 // The messages between a client and the daemon (docs/formats.md). A compile goes:
 //
-//   Hello, Begin -> Opening, which ends a hit;   then, from the plugin, UnitFacts -> UnitPlan      Finish -> Done
+//   Hello, Begin -> Opening, which ends a hit;   then, from the plugin, UnitFacts -> UnitPlan
+//   Finish -> Done
 #pragma once
 
 #include <string>
@@ -62,7 +63,7 @@ struct Begin {
   std::string model;
   cache::Call call;
   // What the options alone say that the result depends on.
-  std::vector<cache::Circumstance> depends_on{};
+  std::vector<cache::Dependence> depends_on{};
   // If set, the cache is not searched, and this is why.
   Cause no_look_up{};
   bool stores = false;
@@ -70,7 +71,8 @@ struct Begin {
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
-                    self.model, self.call, self.depends_on, self.no_look_up, self.stores, self.max_bytes);
+                    self.model, self.call, self.depends_on, self.no_look_up, self.stores,
+                    self.max_bytes);
   }
 };
 
@@ -90,7 +92,8 @@ struct Opening {
   uint32_t heap_percent = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered, self.heap_percent);
+    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered,
+                    self.heap_percent);
   }
 };
 

@@ -66,7 +66,9 @@ class Server {
     asio::post(packer_, [this, task = std::move(task)]() mutable {
       task();
       asio::post(context_, [this] {
-        while (!packing_.empty() && packing_.front().result.wait_for(0s) == std::future_status::ready) finish_oldest();
+        while (!packing_.empty() &&
+               packing_.front().result.wait_for(0s) == std::future_status::ready)
+          finish_oldest();
       });
     });
   }

@@ -28,7 +28,8 @@ struct Services {
   std::optional<CompileRecord> latest(const std::string& path) {
     auto compiled = log.latest(path);
     auto hit = hit_log.latest(path);
-    return hit && (!compiled || hit->unix_us > compiled->unix_us) ? std::move(hit) : std::move(compiled);
+    return hit && (!compiled || hit->unix_us > compiled->unix_us) ? std::move(hit)
+                                                                  : std::move(compiled);
   }
 
   protocol::Hello identity = protocol::Hello::own();
@@ -48,7 +49,9 @@ struct Services {
   bool outdated = false;
 
   // Runs `work` on another thread, and then `done` on the daemon's own.
-  std::function<void(std::function<std::string()> work, std::function<void(const std::string&)> done)> offload;
+  std::function<void(std::function<std::string()> work,
+                     std::function<void(const std::string&)> done)>
+      offload;
 };
 
 }  // namespace mlwrap

@@ -51,8 +51,9 @@ struct CompileRecord {
 
   static auto fields(auto& self) {
     return std::tie(self.unix_us, self.source, self.output, self.policy, self.origin, self.model_id,
-                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.entry, self.restored,
-                    self.miss, self.unstored, self.facts, self.decisions, self.outcome);
+                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.entry,
+                    self.restored, self.miss, self.unstored, self.facts, self.decisions,
+                    self.outcome);
   }
 };
 

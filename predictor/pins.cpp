@@ -47,7 +47,8 @@ Result<std::vector<std::string>> Pins::files_in(const std::string& folder) {
   return names_in_folder(folder).map([&](const std::vector<std::string>& names) {
     std::vector<std::string> files;
     for (const std::string& name : names) {
-      if (name.ends_with(".hmod") || "/" + name == kIndex || "/" + name == kOrigin) files.push_back(absolute_path(name, folder));
+      if (name.ends_with(".hmod") || "/" + name == kIndex || "/" + name == kOrigin)
+        files.push_back(absolute_path(name, folder));
     }
     return files;
   });

@@ -31,8 +31,9 @@ bool memory_is_capped() {
 
 }  // namespace
 
-CompileJob::CompileJob(const Command& command, const gcc::Compile& compile, const std::string& source,
-                       const Settings& settings, const StateFolder& folder, Counters& counters)
+CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
+                       const std::string& source, const Settings& settings,
+                       const StateFolder& folder, Counters& counters)
     : command_(command),
       compile_(compile),
       settings_(settings),
@@ -94,11 +95,14 @@ tl::expected<void, Counter> CompileJob::open() {
 }
 
 tl::expected<Finished, Cause> CompileJob::restore() {
-  const std::string path = cache::entry_path(folder_.short_path(StateFolder::kEntries), opening_.hit);
-  auto outputs = wire::decode<cache::Outputs>(cache::read_part(path, cache::Part::outputs).value_or(""));
+  const std::string path =
+      cache::entry_path(folder_.short_path(StateFolder::kEntries), opening_.hit);
+  auto outputs =
+      wire::decode<cache::Outputs>(cache::read_part(path, cache::Part::outputs).value_or(""));
   if (!outputs) return tl::make_unexpected(Cause{Counter::entry_gone, "it is damaged"});
   if (!cache::restore(*outputs, begin_.call.roots, destinations_)) {
-    return tl::make_unexpected(Cause{Counter::not_looked_up, "an output is a link, or cannot be written"});
+    return tl::make_unexpected(
+        Cause{Counter::not_looked_up, "an output is a link, or cannot be written"});
   }
   counters_.add(Counter::hits);
   counters_.add(Counter::saved_us, opening_.saved_us);
@@ -115,7 +119,7 @@ Means CompileJob::means() const {
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
           .heap_percent = cheap ? opening_.heap_percent : 0,
- .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
+          .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
 }
 
 Result<Attempt> CompileJob::attempt() { return attempt_compile(command_, means(), daemon_); }
@@ -127,8 +131,8 @@ Result<Attempt> CompileJob::attempt_plainly() {
 void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report) {
   if (!begin_.stores || kept.finished.status() != 0 || attempt.lost_daemon) return;
   leads_.quoted_paths = attempt.quoted_paths;
-  auto harvest = cache::harvest(kept.trace ? kept.trace->events() : std::vector<cache::Event>(), kept.finished,
-                                begin_.call, destinations_, leads_);
+  auto harvest = cache::harvest(kept.trace ? kept.trace->events() : std::vector<cache::Event>(),
+                                kept.finished, begin_.call, destinations_, leads_);
   if (harvest) {
     report.harvest = std::move(*harvest);
   } else {
@@ -140,11 +144,12 @@ void CompileJob::record(const Attempt& attempt, bool retried, const Attempt* ret
   Ending ending = means().plugin ? Ending::compiled : Ending::no_plugin;
   if (attempt.finished.status() != 0) ending = Ending::failed;
   if (retried) ending = Ending::retried;
-  protocol::Finish report{.ending = ending,
-                          .late_message = attempt.late_message(),
-                          .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
-                          .wall_us = attempt.wall_us,
-                          .outcome = attempt.outcome.value_or(UnitOutcome{})};
+  protocol::Finish report{
+      .ending = ending,
+      .late_message = attempt.late_message(),
+      .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
+      .wall_us = attempt.wall_us,
+      .outcome = attempt.outcome.value_or(UnitOutcome{})};
   if (!retried || retry != nullptr) gather(attempt, retried ? *retry : attempt, report);
   const auto done = daemon_.ask<protocol::Done>(report);
   if (done && done->miss) counters_.add(done->miss.reason);

@@ -14,7 +14,8 @@ std::string plugin_path() { return support_folder() + "/" + gcc::kPluginFile; }
 
 void add_tracer(Command& command) { command.preload(support_folder() + "/" + cache::kTracerFile); }
 
-bool accepts(const Command& user_command, const gcc::Compile& compile, std::initializer_list<void (*)(Command&)> means) {
+bool accepts(const Command& user_command, const gcc::Compile& compile,
+             std::initializer_list<void (*)(Command&)> means) {
   Command trial = user_command;
   trial.arguments.resize(1);
   trial.arguments.insert(trial.arguments.end(), compile.toolchain.begin(), compile.toolchain.end());
@@ -30,13 +31,15 @@ bool accepts(const Command& user_command, const gcc::Compile& compile, std::init
 std::string compiler_identity(const Command& user_command, const gcc::Compile& compile) {
   const std::string& program = user_command.program;
   return wire::encode(program, stamp_of(program).value_or(Stamp{}), plugin_path(),
-                      stamp_of(plugin_path()).value_or(Stamp{}), compile.language == gcc::Language::cxx,
-                      compile.toolchain, environment_value("GCC_EXEC_PREFIX"),
-                      environment_value("COMPILER_PATH"));
+                      stamp_of(plugin_path()).value_or(Stamp{}),
+                      compile.language == gcc::Language::cxx, compile.toolchain,
+                      environment_value("GCC_EXEC_PREFIX"), environment_value("COMPILER_PATH"));
 }
 
 protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile) {
-  const auto takes = [&](std::initializer_list<void (*)(Command&)> means) { return accepts(user_command, compile, means); };
+  const auto takes = [&](std::initializer_list<void (*)(Command&)> means) {
+    return accepts(user_command, compile, means);
+  };
   const bool all = takes({add_plugin, add_preload, add_tracer});
   protocol::CompilerSupport support{.probed = true};
   support.plugin = all || (file_exists(plugin_path()) && takes({add_plugin}));
@@ -63,8 +66,9 @@ void add_preload(Command& command) {
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
-         contains(messages, cache::kTracerFile) || contains(messages, kAllocator) || contains(messages, "mimalloc: ") ||
-         contains(messages, gcc::kCheapFlags[0]) || contains(messages, gcc::kCheapFlags[1]);
+         contains(messages, cache::kTracerFile) || contains(messages, kAllocator) ||
+         contains(messages, "mimalloc: ") || contains(messages, gcc::kCheapFlags[0]) ||
+         contains(messages, gcc::kCheapFlags[1]);
 }
 
 }  // namespace mlwrap

@@ -56,11 +56,10 @@ Function* next(const char* name) {
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
-#define DEFINE(Type, name, parameters)                           \
+#define DEFINE(Type, name, parameters)                                   \
   [[gnu::visibility("default")]] Type hook_##name parameters asm(#name); \
   Type hook_##name parameters
-#define REAL(name) \
-  static auto* const real = next<decltype(hook_##name)>(#name)
+#define REAL(name) static auto* const real = next<decltype(hook_##name)>(#name)
 
 // `result` is in scope in the notice.
 #define AFTER(Type, name, parameters, arguments, notice) \
@@ -76,16 +75,16 @@ Function* next(const char* name) {
     notice;                                               \
     return real arguments;                                \
   }
-#define OPEN(name, folder, parameters, arguments)                                  \
-  DEFINE(int, name, parameters) {                                                  \
-    REAL(name);                                                                    \
-    va_list rest;                                                                  \
-    va_start(rest, flags);                                                         \
+#define OPEN(name, folder, parameters, arguments)                      \
+  DEFINE(int, name, parameters) {                                      \
+    REAL(name);                                                        \
+    va_list rest;                                                      \
+    va_start(rest, flags);                                             \
     const int mode = __OPEN_NEEDS_MODE(flags) ? va_arg(rest, int) : 0; \
-    va_end(rest);                                                                  \
-    const int result = real arguments;                                             \
-    note_open(folder, path, flags, result);                                        \
-    return result;                                                                 \
+    va_end(rest);                                                      \
+    const int result = real arguments;                                 \
+    note_open(folder, path, flags, result);                            \
+    return result;                                                     \
   }
 
 // clang-format off
@@ -106,6 +105,7 @@ using File = FILE*;
         note_open(AT_FDCWD, path, flags_of(mode), descriptor_of(result)))                           \
   AFTER(File, freopen##W, (Text path, Text mode, File old), (path, mode, old),                      \
         note_open(AT_FDCWD, path, flags_of(mode), descriptor_of(result)))                           \
+  AFTER(int, mkstemp##W, (char* path), (path), note_open(AT_FDCWD, path, O_WRONLY, result))         \
   AFTER(int, stat##W, (Text path, void* out), (path, out), note_answer(result == 0, AT_FDCWD, path)) \
   AFTER(int, lstat##W, (Text path, void* out), (path, out), note_probe(AT_FDCWD, path))             \
   AFTER(int, fstatat##W, (int at, Text path, void* out, int flags), (at, path, out, flags),         \

@@ -56,7 +56,8 @@ Stamp stamp_at(int folder, const char* path) {
 void note_contents(Act act, const char* path, const Stamp& stamp) {
   const bool worth_waiting = (stamp.regular() || act == Act::listed) &&
                              stamp.settles_at_ns() - file_clock_ns() < kLongestWaitNs;
-  for (const timespec pause{0, 200'000}; worth_waiting && !stamp.settled();) nanosleep(&pause, nullptr);
+  for (const timespec pause{0, 200'000}; worth_waiting && !stamp.settled();)
+    nanosleep(&pause, nullptr);
   note(stamp.regular() && !stamp.settled() ? Act::unsettled : act, path, stamp);
 }
 
@@ -146,7 +147,8 @@ void note_probe(int folder, const char* path, Act act) {
   const KeepErrno keep;
   const Stamp stamp = stamp_at(folder, path);
   if (stamp.mode == 0) return note(Act::missed, path);
-  if (act == Act::found || (act == Act::resolved && !stamp.regular())) return note(Act::found, path, stamp);
+  if (act == Act::found || (act == Act::resolved && !stamp.regular()))
+    return note(Act::found, path, stamp);
   note_contents(act, path, stamp);
 }
 

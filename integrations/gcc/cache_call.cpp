@@ -27,7 +27,8 @@ std::string old_prefix(const Argument& map) { return map.value.substr(0, map.val
 // As GCC does it: the last option that matches counts.
 std::string mapped(const Compile& compile, Effect kind, const std::string& path) {
   for (const Argument& map : std::views::reverse(compile.arguments)) {
-    if ((map.effect != kind && map.effect != Effect::file_map) || !contains(map.value, "=")) continue;
+    if ((map.effect != kind && map.effect != Effect::file_map) || !contains(map.value, "="))
+      continue;
     const std::string old = old_prefix(map);
     if (path.starts_with(old)) return map.value.substr(old.size() + 1) + path.substr(old.size());
   }
@@ -53,7 +54,8 @@ bool may_hold_system_headers(const std::string& folder, const std::string& compi
 
 // Empty if the argument names none.
 std::string folder_named_by(const Argument& argument) {
-  if (argument.name.empty() || argument.effect == Effect::include_file) return parent_of(argument.value);
+  if (argument.name.empty() || argument.effect == Effect::include_file)
+    return parent_of(argument.value);
   if (argument.effect == Effect::include_folder) return argument.value;
   return is_map(argument.effect) ? old_prefix(argument) : "";
 }
@@ -63,7 +65,8 @@ cache::Roots find_roots(const Compile& compile, const std::string& compiler) {
   Arguments folders;
   for (const Argument& argument : compile.arguments) {
     std::string folder = folder_named_by(argument);
-    if (folder.starts_with('/') && !may_hold_system_headers(folder, compiler)) folders.push_back(std::move(folder));
+    if (folder.starts_with('/') && !may_hold_system_headers(folder, compiler))
+      folders.push_back(std::move(folder));
   }
   return cache::Roots::outermost(folders);
 }
@@ -72,7 +75,9 @@ cache::Roots find_roots(const Compile& compile, const std::string& compiler) {
 void find_dependency_file(const Compile& compile, cache::Destinations& destinations) {
   const bool by_driver = has(compile, Effect::dependencies);
   std::string file = by_driver ? with_suffix(compile.output, ".d") : "";
-  std::string target = by_driver && has(compile, Effect::output) ? compile.output : with_suffix(name_of(compile.source), ".o");
+  std::string target = by_driver && has(compile, Effect::output)
+                           ? compile.output
+                           : with_suffix(name_of(compile.source), ".o");
   int targets = 0;
   for (const auto& [effect, name, value] : compile.arguments) {
     if (effect == Effect::dependencies_in && (by_driver || contains(value, ","))) return;
@@ -83,7 +88,9 @@ void find_dependency_file(const Compile& compile, cache::Destinations& destinati
     if (effect == Effect::dependency_target && ++targets > 1) return;
   }
   while (target.starts_with("./")) target.erase(0, target.find_first_not_of('/', 1));
-  if (file.empty() || file == compile.output || is_special(file) || !cache::needs_no_quoting(target)) return;
+  if (file.empty() || file == compile.output || is_special(file) ||
+      !cache::needs_no_quoting(target))
+    return;
   destinations.dependency_file = std::move(file);
   destinations.dependency_target = std::move(target);
 }
@@ -91,17 +98,20 @@ void find_dependency_file(const Compile& compile, cache::Destinations& destinati
 // The options for the compiler proper, as the driver expands them.
 std::string native_options(const Command& command, const Argument& option) {
   Command query = command;
-  query.arguments = {command.arguments[0], option.name + option.value, "-###", "-E", "-x", "c", "/dev/null"};
+  query.arguments = {command.arguments[0], option.name + option.value, "-###", "-E", "-x", "c",
+                     "/dev/null"};
   const std::string text = run(query).value_or(Finished{}).err;
   return text.substr(std::min(text.find("\n "), text.size()));
 }
 
-Arguments words_for_key(const Command& command, const Compile& compile, const CacheCall& described) {
+Arguments words_for_key(const Command& command, const Compile& compile,
+                        const CacheCall& described) {
   const bool moves_dependencies = !described.destinations.dependency_file.empty();
   Arguments words{std::string(name_of(command.arguments[0]))};
   for (const Argument& argument : compile.arguments) {
     const auto& [effect, name, value] = argument;
-    const bool names_dependencies = effect == Effect::dependency_file || effect == Effect::dependency_target;
+    const bool names_dependencies =
+        effect == Effect::dependency_file || effect == Effect::dependency_target;
     if (effect == Effect::output || (moves_dependencies && names_dependencies)) continue;
     if (moves_dependencies && effect == Effect::dependencies_in) {
       words.push_back(name);
@@ -113,7 +123,8 @@ Arguments words_for_key(const Command& command, const Compile& compile, const Ca
     } else {
       // The separator keeps `-D X` apart from an option whose name is longer.
       const bool is_path = !folder_named_by(argument).empty();
-      words.push_back(name + (name.empty() || value.empty() ? "" : "\t") + (is_path ? described.call.roots.abstract(value) : value));
+      words.push_back(name + (name.empty() || value.empty() ? "" : "\t") +
+                      (is_path ? described.call.roots.abstract(value) : value));
     }
   }
   return words;
@@ -124,7 +135,8 @@ std::string describe_terminal() {
   winsize size{};
   if (isatty(STDERR_FILENO) == 0) return "";
   ioctl(STDIN_FILENO, TIOCGWINSZ, &size);
-  return wire::encode(environment_value("TERM"), environment_value("COLORTERM"), environment_value("COLUMNS"), size.ws_col);
+  return wire::encode(environment_value("TERM"), environment_value("COLORTERM"),
+                      environment_value("COLUMNS"), size.ws_col);
 }
 
 void describe_circumstances(const Compile& compile, CacheCall& described) {
@@ -132,33 +144,33 @@ void describe_circumstances(const Compile& compile, CacheCall& described) {
   call[Circumstance::folder] = folder_as_named(call.working_folder);
   call[Circumstance::debug_paths] = mapped(compile, Effect::debug_map, call[Circumstance::folder]);
   for (const std::string& root : call.roots.folders) {
-    call[Circumstance::roots] += " " + root;
-    call[Circumstance::debug_paths] += " " + mapped(compile, Effect::debug_map, root + "/");
-    call[Circumstance::macro_paths] += " " + mapped(compile, Effect::macro_map, root + "/");
+    call[Circumstance::roots] += root + '\0';
+    call[Circumstance::debug_paths] += '\0' + mapped(compile, Effect::debug_map, root + "/");
+    call[Circumstance::macro_paths] += mapped(compile, Effect::macro_map, root + "/") + '\0';
   }
   call[Circumstance::output] = compile.output;
-  call[Circumstance::dependency_file] = wire::encode(described.destinations.dependency_file,
-      described.destinations.dependency_target, has(compile, Effect::output));
+  call[Circumstance::dependency_file] =
+      wire::encode(described.destinations.dependency_file, described.destinations.dependency_target,
+                   has(compile, Effect::output));
   call[Circumstance::terminal] = describe_terminal();
 }
 
-std::set<Circumstance> dependence_by_options(const Compile& compile, const cache::Call& call) {
+std::set<cache::Dependence> dependence_by_options(const Compile& compile, const cache::Call& call) {
   using enum Circumstance;
   bool debug = false;
   for (const Argument& argument : compile.arguments) {
     debug = argument.effect == Effect::debug_on || (debug && argument.effect != Effect::debug_off);
   }
-  std::set<Circumstance> found;
-  if (debug) found.insert(debug_paths);
+  std::set<cache::Dependence> found;
+  if (debug) found.insert({debug_paths});
   // The assembler knows only some of the prefix maps.
-  if (debug && compile.language == Language::assembly) found.insert({folder, roots});
-  if (has(compile, Effect::embeds_place) || compile.link_time_optimised || !compile.toolchain.empty()) {
-    found.insert({folder, roots, output});
+  if (debug && compile.language == Language::assembly) found.insert({{folder}, {roots}});
+  if (has(compile, Effect::embeds_place) || compile.link_time_optimised ||
+      !compile.toolchain.empty()) {
+    found.insert({{folder}, {roots}, {output}});
   }
   // As in -DDATA="/w/a/data".
-  if (std::ranges::any_of(call.words, [&](const std::string& word) { return call.roots.mentioned_in(word); })) {
-    found.insert(roots);
-  }
+  for (const std::string& word : call.words) cache::depend_on_roots_in(word, call.roots, found);
   return found;
 }
 
@@ -171,13 +183,16 @@ CacheCall describe_for_cache(const Command& command, const Compile& compile) {
   call.source = compile.source;
   call.working_folder = working_folder();
   call.roots = find_roots(compile, call.compiler);
-  for (char** entry = environ; *entry != nullptr; ++entry) call.environment.append(1, '\0').append(*entry);
+  for (char** entry = environ; *entry != nullptr; ++entry)
+    call.environment.append(1, '\0').append(*entry);
   described.destinations.output = compile.output;
   described.destinations.output_is_replaced = !compile.to_assembly;
   find_dependency_file(compile, described.destinations);
   call.words = words_for_key(command, compile, described);
   describe_circumstances(compile, described);
-  described.leads = {.program = command.program, .depends_on = dependence_by_options(compile, call), .quoted_paths = {}};
+  described.leads = {.program = command.program,
+                     .depends_on = dependence_by_options(compile, call),
+                     .quoted_paths = {}};
   return described;
 }
 

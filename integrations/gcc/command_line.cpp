@@ -47,13 +47,15 @@ class Parser {
     if (bypass_) return tl::make_unexpected(*bypass_);
     if (default_suffix_.empty()) return tl::make_unexpected(Counter::link);
     if (sources_ != 1) return tl::make_unexpected(Counter::not_one_source);
-    if (compile_.output.empty()) compile_.output = with_suffix(name_of(compile_.source), default_suffix_);
+    if (compile_.output.empty())
+      compile_.output = with_suffix(name_of(compile_.source), default_suffix_);
     compile_.to_assembly = default_suffix_ == ".s";
     if (is_special(compile_.source) || is_special(compile_.output)) {
       return tl::make_unexpected(Counter::special_file);
     }
     if (compile_.language == Language::other) return tl::make_unexpected(Counter::other_language);
-    if (compile_.link_time_optimised || compile_.language == Language::assembly) compile_.suits_plugin = false;
+    if (compile_.link_time_optimised || compile_.language == Language::assembly)
+      compile_.suits_plugin = false;
     return std::move(compile_);
   }
 
@@ -78,7 +80,8 @@ class Parser {
     const size_t value_start = row.name.size() + (row.form == Form::assigned ? 1 : 0);
     Argument option{row.effect, word, ""};
     if (separate) option.value = words[1];
-    if (!separate && !row.name.empty()) option = {row.effect, word.substr(0, value_start), word.substr(value_start)};
+    if (!separate && !row.name.empty())
+      option = {row.effect, word.substr(0, value_start), word.substr(value_start)};
     apply(row.effect, option.value, words.first(used));
     compile_.arguments.push_back(std::move(option));
     return used;
@@ -144,7 +147,8 @@ std::string with_suffix(std::string_view path, std::string_view suffix) {
 }
 
 tl::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
-  if (std::ranges::any_of(kUnsupportedVariables, getenv)) return tl::make_unexpected(Counter::unsupported_option);
+  if (std::ranges::any_of(kUnsupportedVariables, getenv))
+    return tl::make_unexpected(Counter::unsupported_option);
   const auto expanded = expand_response_files(arguments);
   if (!expanded) return tl::make_unexpected(Counter::unsupported_option);
   return Parser().parse(*expanded);

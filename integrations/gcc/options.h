@@ -209,7 +209,8 @@ inline constexpr std::array kOptions{
 };
 
 // With one of these set, GCC appends to a file or compiles twice.
-inline constexpr std::array kUnsupportedVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG"};
+inline constexpr std::array kUnsupportedVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES",
+                                                  "GCC_COMPARE_DEBUG"};
 
 enum class Language : uint8_t { c, cxx, assembly, other };
 

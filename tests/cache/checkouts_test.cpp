@@ -21,18 +21,26 @@ constexpr std::array kCases{
     Case{"FileMacro", "char f[] = __FILE__;", kAbsolute, false},
     Case{"SizeOfTheFileMacro", "int f = sizeof __FILE__;", kAbsolute, false},
     Case{"BaseFileMacro", "int f = sizeof __BASE_FILE__;", kAbsolute, false},
-    Case{"FileBuiltin", "int f(void) { return __builtin_strlen(__builtin_FILE()); }", kAbsolute, false},
-    Case{"SourceLocation", "#include <source_location>\nint f = __builtin_strlen(std::source_location::current().file_name());",
+    Case{"FileBuiltin", "int f(void) { return __builtin_strlen(__builtin_FILE()); }", kAbsolute,
+         false},
+    Case{"SourceLocation",
+         "#include <source_location>\nint f = "
+         "__builtin_strlen(std::source_location::current().file_name());",
          "-x c++ -std=c++20 -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"FileBuiltinInCxx", "constexpr int f(const char* p = __builtin_FILE()) { return __builtin_strlen(p); } int g = f();",
+    Case{"FileBuiltinInCxx",
+         "constexpr int f(const char* p = __builtin_FILE()) { return __builtin_strlen(p); } int g "
+         "= f();",
          "-x c++ -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"PathInADefinition", "int f = sizeof DATA;", "-DDATA=\\\"$TOP\\\" -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"PathInADefinition", "int f = sizeof DATA;",
+         "-DDATA=\\\"$TOP\\\" -I$TOP/include -c $TOP/src/a.c", false},
     Case{"WarningNamesThePath", "#warning here", kAbsolute, false},
     Case{"DebugInformation", "", "-g -I../include -c ../src/a.c", false},
     Case{"CompressedDebugInformation", "", "-g -gz -I../include -c ../src/a.c", false},
     Case{"DebugInformationMapped", "char f[] = __FILE__;", kMapped, true},
-    Case{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;", "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"Sanitizer", "int f(int x) { return x + 1; }", "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;",
+         "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"Sanitizer", "int f(int x) { return x + 1; }",
+         "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
 };
 
 class CheckoutsTest : public Sandbox {
@@ -83,7 +91,8 @@ TEST_F(CheckoutsTest, HeaderNamedByItsWholePathIsTheSameForBoth) {
 TEST_F(CheckoutsTest, SecondBuildFolderHits) {
   make_checkouts("char f[] = __FILE__;");
   for (const std::string folder : {"release", "release-again"}) {
-    expect_as_plain("TOP=$PWD/one; cp -r one/build " + folder + "; cd " + folder + "; $W gcc " + kAbsolute);
+    expect_as_plain("TOP=$PWD/one; cp -r one/build " + folder + "; cd " + folder + "; $W gcc " +
+                    kAbsolute);
   }
   EXPECT_EQ(count("hits"), 1);
 }
@@ -93,10 +102,13 @@ TEST_F(CheckoutsTest, TheOptionsThatExplainNamesMakeItHit) {
   const std::string arguments = std::string("-g ") + kAbsolute;
   compile_in("one", arguments);
   compile_in("the-other", arguments);
-  std::string advice = ok("mlwrap explain the-other/build/a.o | grep -o -e '-ffile-prefix-map=[^ ]*' | xargs");
+  std::string advice =
+      ok("mlwrap explain the-other/build/a.o | grep -o -e '-ffile-prefix-map=[^ ]*' | xargs");
   ASSERT_THAT(advice, HasSubstr(path("the-other")));
   compile_in("the-other", arguments + " " + advice);
-  compile_in("one", arguments + " " + ok("echo " + advice.substr(0, advice.size() - 1) + " | sed s/the-other/one/g"));
+  compile_in("one",
+             arguments + " " +
+                 ok("echo " + advice.substr(0, advice.size() - 1) + " | sed s/the-other/one/g"));
   EXPECT_EQ(count("hits"), 1);
 }
 

@@ -83,10 +83,13 @@ TEST_F(KeysTest, CallsWithOneKeyCompileOnce) {
 
 TEST_F(KeysTest, NobodyWaitsForASuspendedOrKilledCall) {
   // The first call's compiler waits at the gate, which it then takes away.
-  write("cc", R"(case "$*" in *a.c*) if [ -p gate ]; then mv gate used; read go <used; fi;; esac; exec gcc "$@")");
+  write(
+      "cc",
+      R"(case "$*" in *a.c*) if [ -p gate ]; then mv gate used; read go <used; fi;; esac; exec gcc "$@")");
   for (const char* signal : {"STOP", "KILL"}) {
     ok(std::string("chmod +x cc; mkfifo gate; F='./cc -c a.c -D") + signal + R"('; mlwrap $F &
-       until test -e used; do sleep 0.01; done; exec 9>used; kill -)" + signal + " $!; mlwrap $F; kill -9 $! || true; rm used");
+       until test -e used; do sleep 0.01; done; exec 9>used; kill -)" +
+       signal + " $!; mlwrap $F; kill -9 $! || true; rm used");
   }
   EXPECT_EQ(count("misses"), 2);
 }

@@ -16,7 +16,8 @@ struct Case {
 
 constexpr std::array kCases{
     Case{"AnotherOutput", "-o one.o", "-o out/two.o", true},
-    Case{"DefaultDependencyFile", "-MD -o one.o", "-MD -o ./out/a_name_so_long_that_lines_break_elsewhere.x.o", true},
+    Case{"DefaultDependencyFile", "-MD -o one.o",
+         "-MD -o ./out/a_name_so_long_that_lines_break_elsewhere.x.o", true},
     Case{"NoOutputNamed", "-MMD -o one.o", "-MMD", true},
     Case{"NamedFileAndTarget", "-MD -MP -MF one.d -MT one", "-MD -MP -MF out/two.d -MQ two", true},
     Case{"AsTheKernelAsks", "-Wp,-MMD,one.d -o one.o", "-Wp,-MMD,out/.two.o.d -o out/two.o", true},
@@ -33,14 +34,17 @@ constexpr std::array kCases{
     Case{"SplitDwarf", "-g -gsplit-dwarf", "-g -gsplit-dwarf", true},
     Case{"SplitDwarfElsewhere", "-g -gsplit-dwarf", "-g -gsplit-dwarf -o out/b.o", false},
     Case{"Coverage", "--coverage -frandom-seed=1", "--coverage -frandom-seed=1", true},
-    Case{"CoverageElsewhere", "-fprofile-arcs -frandom-seed=1", "-fprofile-arcs -frandom-seed=1 -o b.o", false},
-    Case{"StackUsageAndCallGraph", "-fstack-usage -fcallgraph-info", "-fstack-usage -fcallgraph-info", true},
+    Case{"CoverageElsewhere", "-fprofile-arcs -frandom-seed=1",
+         "-fprofile-arcs -frandom-seed=1 -o b.o", false},
+    Case{"StackUsageAndCallGraph", "-fstack-usage -fcallgraph-info",
+         "-fstack-usage -fcallgraph-info", true},
     Case{"StackUsageElsewhere", "-fstack-usage", "-fstack-usage -o b.o", false},
     Case{"Listing", "-pipe -Wa,-al=list", "-pipe -Wa,-al=list", true},
     Case{"AuxInfo", "-aux-info protos", "-aux-info protos", true},
     Case{"OptimisationReport", "-fopt-info-all=report", "-fopt-info-all=report", false},
     Case{"Warnings", "-Wall -H", "-Wall -H -o b.o", true},
-    Case{"JsonWarnings", "-Wall -fdiagnostics-format=json", "-Wall -fdiagnostics-format=json", true},
+    Case{"JsonWarnings", "-Wall -fdiagnostics-format=json", "-Wall -fdiagnostics-format=json",
+         true},
     Case{"LinkTimeOptimisation", "-flto -frandom-seed=1", "-flto -frandom-seed=1", true},
 };
 
@@ -50,14 +54,16 @@ class OutputsTest : public Sandbox {
     Sandbox::SetUp();
     set("MLWRAP_POLICY", "exact");
     write("odd $#é.h", "int odd;");
-    write("a.c", std::string("#include <stdio.h>\n#include \"odd $#é.h\"\nstatic int unused;") + kUnit);
+    write("a.c",
+          std::string("#include <stdio.h>\n#include \"odd $#é.h\"\nstatic int unused;") + kUnit);
   }
 };
 
 class SecondCallTest : public OutputsTest, public testing::WithParamInterface<Case> {};
 
 TEST_P(SecondCallTest, GetsItsOwnFiles) {
-  const std::string compile = "find . -type f ! -name '*.[ch]' -delete; mkdir -p out; $W gcc -O2 -c a.c ";
+  const std::string compile =
+      "find . -type f ! -name '*.[ch]' -delete; mkdir -p out; $W gcc -O2 -c a.c ";
   expect_as_plain(compile + GetParam().first);
   expect_as_plain(compile + GetParam().second);
   EXPECT_EQ(count("hits"), GetParam().hits ? 1 : 0) << sh("mlwrap explain a.c").out;
@@ -69,7 +75,8 @@ TEST_F(OutputsTest, DependencyLinesBreakWhereGccBreaksThem) {
   std::mt19937 random(1);
   std::string includes;
   for (int i = 0; i < 30; ++i) {
-    const std::string name = std::string(1 + (random() % 40), 'h') + std::to_string(i) + (i % 7 == 0 ? " x.h" : ".h");
+    const std::string name =
+        std::string(1 + (random() % 40), 'h') + std::to_string(i) + (i % 7 == 0 ? " x.h" : ".h");
     write("tree/" + name, "");
     includes += "#include \"" + name + "\"\n";
   }
@@ -77,13 +84,15 @@ TEST_F(OutputsTest, DependencyLinesBreakWhereGccBreaksThem) {
   for (int i = 0; i < 15; ++i) {
     const std::string root = std::string(1 + (random() % 30), 'r') + std::to_string(i);
     ok("cp -r tree " + root);
-    expect_as_plain("$W gcc -MD -MP -c $PWD/" + root + "/a.c -o " + std::string(1 + (random() % 80), 'o') + ".o");
+    expect_as_plain("$W gcc -MD -MP -c $PWD/" + root + "/a.c -o " +
+                    std::string(1 + (random() % 80), 'o') + ".o");
   }
   EXPECT_EQ(count("hits"), 14);
 }
 
 TEST_F(OutputsTest, RestoredFileIsFreshAndTheCallersOwn) {
-  ok("mlwrap gcc -c a.c; ln a.o other; echo mine >>a.o; touch -d 2020-01-01 a.o; touch -d 2021-01-01 then");
+  ok("mlwrap gcc -c a.c; ln a.o other; echo mine >>a.o; touch -d 2020-01-01 a.o; touch -d "
+     "2021-01-01 then");
   expect_as_plain("umask 077; $W gcc -c a.c");
   EXPECT_EQ(ok("test a.o -nt then; stat -c %h a.o; tail -c5 other"), "1\nmine\n");
   expect_as_plain("echo spoilt >>a.o; $W gcc -c a.c");
@@ -105,7 +114,8 @@ TEST_F(OutputsTest, DependenciesByVariableAreLeftToTheCompiler) {
 
 TEST_F(OutputsTest, ScriptThatLogsItsCallsDoesNotRunForAHit) {
   write("cc", "#!/bin/sh\necho \"$*\" >>../calls\nexec gcc \"$@\"");
-  EXPECT_EQ(ok("chmod +x cc; mlwrap ./cc -c a.c; mlwrap ./cc -c a.c; grep -c 'a\\.c' ../calls"), "1\n");
+  EXPECT_EQ(ok("chmod +x cc; mlwrap ./cc -c a.c; mlwrap ./cc -c a.c; grep -c 'a\\.c' ../calls"),
+            "1\n");
 }
 
 }  // namespace

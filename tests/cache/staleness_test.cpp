@@ -22,26 +22,33 @@ constexpr std::array kCases{
     Case{"Source", kUsesHeader, kPlain, "echo 'int w;' >>a.c", "a.c changed"},
     Case{"Header", kUsesHeader, kPlain, "echo '#define V 22' >second/v.h", "second/v.h changed"},
     Case{"SameSizeAndTime", kUsesHeader, kPlain,
-         "touch -r second/v.h t; echo '#define V 2' >second/v.h; touch -r t second/v.h", "second/v.h changed"},
-    Case{"HeaderEarlierOnThePath", kUsesHeader, kPlain, "echo '#define V 2' >first/v.h", "first/v.h is new"},
+         "touch -r second/v.h t; echo '#define V 2' >second/v.h; touch -r t second/v.h",
+         "second/v.h changed"},
+    Case{"HeaderEarlierOnThePath", kUsesHeader, kPlain, "echo '#define V 2' >first/v.h",
+         "first/v.h is new"},
     Case{"HeaderBesideTheIncluder", kUsesHeader, kPlain, "echo '#define V 2' >v.h", "v.h is new"},
     Case{"FolderThatAppears", kUsesHeader, "$W gcc -Inew/deep -Isecond -c a.c",
          "mkdir -p new/deep; echo '#define V 2' >new/deep/v.h", "new is new"},
     Case{"HeaderInASubfolderThatAppears", "mkdir first; echo '#include <sys/types.h>' >a.c", kPlain,
          "mkdir first/sys; echo 'int shadow;' >first/sys/types.h", "first/sys is new"},
     Case{"HeaderRemoved", kUsesHeader, kPlain, "rm second/v.h", "second/v.h is gone"},
-    Case{"LinkRetargeted", "echo 'int one;' >1.h; echo 'int two;' >2.h; ln -s 1.h v.h; echo '#include \"v.h\"' >a.c",
+    Case{"LinkRetargeted",
+         "echo 'int one;' >1.h; echo 'int two;' >2.h; ln -s 1.h v.h; echo '#include \"v.h\"' >a.c",
          kPlain, "ln -sf 2.h v.h", "v.h changed"},
     Case{"SystemLinkRetargeted",
-         "mkdir system_headers; echo 'int one;' >1.h; echo 'int two;' >2.h; ln -s ../1.h system_headers/v.h;"
+         "mkdir system_headers; echo 'int one;' >1.h; echo 'int two;' >2.h; ln -s ../1.h "
+         "system_headers/v.h;"
          "echo '#include <v.h>' >a.c",
-         "$W gcc -isystem $PWD/system_headers -MD -c a.c", "ln -sf ../2.h system_headers/v.h", "v.h changed"},
+         "$W gcc -isystem $PWD/system_headers -MD -c a.c", "ln -sf ../2.h system_headers/v.h",
+         "v.h changed"},
     Case{"SystemHeaderUnderMMD", kUsesHeader, "$W gcc -isystem second -MMD -c a.c",
          "echo '#define V 2' >second/v.h", "second/v.h changed"},
-    Case{"FailedHasInclude", R"(printf '#define H <x.h>\n#if __has_include(H)\nint has;\n#endif' >a.c; mkdir first)",
+    Case{"FailedHasInclude",
+         R"(printf '#define H <x.h>\n#if __has_include(H)\nint has;\n#endif' >a.c; mkdir first)",
          kPlain, "touch first/x.h", "first/x.h is new"},
-    Case{"PassedHasInclude", R"(printf '#if __has_include("x.h")\nint has;\n#endif' >a.c; touch x.h)", kPlain,
-         "rm x.h", "x.h is gone"},
+    Case{"PassedHasInclude",
+         R"(printf '#if __has_include("x.h")\nint has;\n#endif' >a.c; touch x.h)", kPlain, "rm x.h",
+         "x.h is gone"},
     Case{"HasIncludeNext",
          R"(mkdir first second; printf '#if __has_include_next(<x.h>)\nint has;\n#endif' >first/x.h
             echo '#include <x.h>' >a.c)",
@@ -50,70 +57,89 @@ constexpr std::array kCases{
          R"(printf '#pragma once\n__asm__(".byte 1");' | tee 1.h >2.h; touch -d 2020-01-01 1.h 2.h
             printf '#include "1.h"\n#include "2.h"' >a.c)",
          kPlain, "touch 2.h", "the time of 1.h"},
-    Case{"IncbinInAnySpelling", R"(echo one >blob; echo '__asm__(".inc" "BIN \"bl" "ob\"");' >a.c)", kPlain,
-         "echo two >blob", "blob changed"},
-    Case{"IncludeInAssembly", R"(echo '.byte 1' >part; printf '#define X 1\n.include "part"\n' >a.S)",
+    Case{"IncbinInAnySpelling", R"(echo one >blob; echo '__asm__(".inc" "BIN \"bl" "ob\"");' >a.c)",
+         kPlain, "echo two >blob", "blob changed"},
+    Case{"IncludeInAssembly",
+         R"(echo '.byte 1' >part; printf '#define X 1\n.include "part"\n' >a.S)",
          "$W gcc -g -c a.S", "echo '.byte 2' >part", "part changed"},
-    Case{"AssemblySource", "echo '.byte 1' >a.s", "$W gcc -c a.s", "echo '.byte 2' >a.s", "a.s changed"},
-    Case{"ForcedInclude", "echo 'int one;' >f.h; touch a.c", "$W gcc -include f.h -c a.c", "echo 'int two;' >f.h",
-         "f.h changed"},
+    Case{"AssemblySource", "echo '.byte 1' >a.s", "$W gcc -c a.s", "echo '.byte 2' >a.s",
+         "a.s changed"},
+    Case{"ForcedInclude", "echo 'int one;' >f.h; touch a.c", "$W gcc -include f.h -c a.c",
+         "echo 'int two;' >f.h", "f.h changed"},
     Case{"ResponseFile", "echo '-DV=1' >options; echo 'int v = V;' >a.c", "$W gcc @options -c a.c",
          "echo '-DV=2' >options", "added -DV=2; removed -DV=1"},
-    Case{"OptionOrder", "echo 'int f(int x) { return x * 9; }' >a.c; echo 'F=\"-O0 -O2\"' >vars", "$W gcc $F -c a.c",
-         "echo 'F=\"-O2 -O0\"' >vars", "their order"},
-    Case{"PrecompiledHeader", "echo 'int v = V;' >p.h; gcc -DV=1 -c p.h; echo '#include \"p.h\"' >a.c",
-         "$W gcc -DV=1 -c a.c", "echo 'int w;' >q.h; gcc -DV=1 -c q.h -o p.h.gch", "p.h.gch changed"},
-    Case{"PrecompiledHeaderAppears", "echo 'int v;' >p.h; echo '#include \"p.h\"' >a.c", "$W gcc -c a.c",
-         "echo 'int w;' >q.h; gcc -c q.h -o p.h.gch", "p.h.gch is new"},
-    Case{"FolderOfPrecompiledHeaders", "echo 'int v;' >p.h; mkdir p.h.gch; echo '#include \"p.h\"' >a.c",
-         "$W gcc -c a.c", "echo 'int w;' >q.h; gcc -c q.h -o p.h.gch/1", "p.h.gch changed"},
+    Case{"OptionOrder", "echo 'int f(int x) { return x * 9; }' >a.c; echo 'F=\"-O0 -O2\"' >vars",
+         "$W gcc $F -c a.c", "echo 'F=\"-O2 -O0\"' >vars", "their order"},
+    Case{"PrecompiledHeader",
+         "echo 'int v = V;' >p.h; gcc -DV=1 -c p.h; echo '#include \"p.h\"' >a.c",
+         "$W gcc -DV=1 -c a.c", "echo 'int w;' >q.h; gcc -DV=1 -c q.h -o p.h.gch",
+         "p.h.gch changed"},
+    Case{"PrecompiledHeaderAppears", "echo 'int v;' >p.h; echo '#include \"p.h\"' >a.c",
+         "$W gcc -c a.c", "echo 'int w;' >q.h; gcc -c q.h -o p.h.gch", "p.h.gch is new"},
+    Case{"FolderOfPrecompiledHeaders",
+         "echo 'int v;' >p.h; mkdir p.h.gch; echo '#include \"p.h\"' >a.c", "$W gcc -c a.c",
+         "echo 'int w;' >q.h; gcc -c q.h -o p.h.gch/1", "p.h.gch changed"},
     Case{"CompilersOwnProfile",
          "echo 'int main(int c, char**v) { while (c-- > 1) __builtin_puts(v[c]); }' >a.c;"
          "gcc -O2 -fprofile-generate -c a.c; gcc -fprofile-generate a.o -o run; ./run",
          "$W gcc -O2 -fprofile-use -c a.c", "./run $(seq 900)", "a.gcda changed"},
-    Case{"Specs", R"(printf '*cpp:\n+ -DV=1\n\n' >specs; echo 'int v = V;' >a.c)", "$W gcc -specs=./specs -c a.c",
-         "sed -i s/1/2/ specs", "specs changed"},
-    Case{"VariableThatSpecsRead",
-         R"(printf '*cpp:\n+ -DV=%%:getenv(ODD_ONE 0)\n\n' >specs; echo 'int v = V;' >a.c; echo 'export ODD_ONE=1' >vars)",
-         "$W gcc -specs=./specs -c a.c", "echo 'export ODD_ONE=2' >vars", "the variable ODD_ONE changed"},
+    Case{"Specs", R"(printf '*cpp:\n+ -DV=1\n\n' >specs; echo 'int v = V;' >a.c)",
+         "$W gcc -specs=./specs -c a.c", "sed -i s/1/2/ specs", "specs changed"},
+    Case{
+        "VariableThatSpecsRead",
+        R"(printf '*cpp:\n+ -DV=%%:getenv(ODD_ONE 0)\n\n' >specs; echo 'int v = V;' >a.c; echo 'export ODD_ONE=1' >vars)",
+        "$W gcc -specs=./specs -c a.c", "echo 'export ODD_ONE=2' >vars",
+        "the variable ODD_ONE changed"},
     Case{"PluginAndItsFile",
          R"(echo '#include <stdio.h>
             int plugin_is_GPL_compatible;
             int plugin_init(void) { putchar(fgetc(fopen("settings", "r"))); return 0; }' >p.c
             gcc -shared -fPIC p.c -o p.so; echo 1 >settings; touch a.c)",
          "$W gcc -fplugin=./p.so -c a.c", "echo 2 >settings", "settings changed"},
-    Case{"PluginReplaced",
-         R"(echo 'int plugin_is_GPL_compatible; int plugin_init(void) { return __builtin_puts(V) < 0; }' >p.c
+    Case{
+        "PluginReplaced",
+        R"(echo 'int plugin_is_GPL_compatible; int plugin_init(void) { return __builtin_puts(V) < 0; }' >p.c
             gcc -shared -fPIC p.c -o p.so -DV='"1"'; touch a.c)",
-         "$W gcc -fplugin=./p.so -c a.c", "gcc -shared -fPIC p.c -o p.so -DV='\"2\"'", "p.so changed"},
-    Case{"DriverReplaced", R"(echo 'exec gcc -DV=1 "$@"' >cc; chmod +x cc; echo 'int v = V;' >a.c)", "$W ./cc -c a.c",
-         "sed -i s/1/2/ cc", "cc changed"},
-    Case{"VariableThatAScriptReads", R"(printf '#!/bin/bash\nexec gcc -DV=${level:-1} "$@"' >cc; chmod +x cc; echo 'int v = V;' >a.c)",
-         "$W ./cc -c a.c", "echo 'export level=2' >vars", "the variable level is new"},
-    Case{"CompilerProperThroughB", "mkdir tools; echo 'int v = 1;' >a.c", "$W gcc -Btools/ -c a.c",
-         R"sh(printf '#!/bin/sh\nexec %s -Dv=w "$@"' $(gcc -print-prog-name=cc1) >tools/cc1; chmod +x tools/cc1)sh",
-         "cc1 is new"},
+        "$W gcc -fplugin=./p.so -c a.c", "gcc -shared -fPIC p.c -o p.so -DV='\"2\"'",
+        "p.so changed"},
+    Case{"DriverReplaced", R"(echo 'exec gcc -DV=1 "$@"' >cc; chmod +x cc; echo 'int v = V;' >a.c)",
+         "$W ./cc -c a.c", "sed -i s/1/2/ cc", "cc changed"},
+    Case{
+        "VariableThatAScriptReads",
+        R"(printf '#!/bin/bash\nexec gcc -DV=${level:-1} "$@"' >cc; chmod +x cc; echo 'int v = V;' >a.c)",
+        "$W ./cc -c a.c", "echo 'export level=2' >vars", "the variable level is new"},
+    Case{
+        "CompilerProperThroughB", "mkdir tools; echo 'int v = 1;' >a.c", "$W gcc -Btools/ -c a.c",
+        R"sh(printf '#!/bin/sh\nexec %s -Dv=w "$@"' $(gcc -print-prog-name=cc1) >tools/cc1; chmod +x tools/cc1)sh",
+        "cc1 is new"},
     Case{"AssemblerThroughPath", "mkdir tools; touch a.c", "$W gcc -c a.c",
          R"(printf '#!/bin/sh\nexec /usr/bin/as --defsym x=1 "$@"' >tools/as; chmod +x tools/as
             echo 'PATH=$PWD/tools:$PATH' >vars)",
          "the program as on PATH changed"},
     Case{"IncludePathVariable", kUsesHeader, "$W gcc -idirafter second -c a.c",
-         "echo '#define V 2' >first/v.h; echo 'export C_INCLUDE_PATH=first' >vars", "C_INCLUDE_PATH is new"},
-    Case{"CompilerPath", "touch a.c", "$W gcc -c a.c", "echo 'export COMPILER_PATH=/nowhere' >vars", "COMPILER_PATH"},
+         "echo '#define V 2' >first/v.h; echo 'export C_INCLUDE_PATH=first' >vars",
+         "C_INCLUDE_PATH is new"},
+    Case{"CompilerPath", "touch a.c", "$W gcc -c a.c", "echo 'export COMPILER_PATH=/nowhere' >vars",
+         "COMPILER_PATH"},
     Case{"Locale", "echo 'void f(void) { int unused; }' >a.c", "$W gcc -Wall -c a.c",
          "echo 'export LC_ALL=C.UTF-8' >vars", "LC_ALL changed"},
-    Case{"Colours", "echo 'void f(void) { int unused; }' >a.c", "$W gcc -Wall -fdiagnostics-color=always -c a.c",
+    Case{"Colours", "echo 'void f(void) { int unused; }' >a.c",
+         "$W gcc -Wall -fdiagnostics-color=always -c a.c",
          "echo 'export GCC_COLORS=warning=01\\;32' >vars", "GCC_COLORS is new"},
-    Case{"Terminal", "echo 'void f(void) { int unused; }' >a.c; echo 'run() { $*; }' >vars", "run $W gcc -Wall -c a.c",
+    Case{"Terminal", "echo 'void f(void) { int unused; }' >a.c; echo 'run() { $*; }' >vars",
+         "run $W gcc -Wall -c a.c",
          R"(echo 'run() { TERM=xterm script -qec "$*" /dev/null; }' >vars)", "terminal"},
-    Case{"SourceDateEpoch", "echo 'char d[] = __DATE__;' >a.c; echo 'export SOURCE_DATE_EPOCH=1' >vars", kPlain,
+    Case{"SourceDateEpoch",
+         "echo 'char d[] = __DATE__;' >a.c; echo 'export SOURCE_DATE_EPOCH=1' >vars", kPlain,
          "echo 'export SOURCE_DATE_EPOCH=999999' >vars", "SOURCE_DATE_EPOCH changed"},
-    Case{"LineNumbers", "echo 'int f(void) { return 1; }' >a.c", "$W gcc -g -c a.c", "sed -i '1i\\\\' a.c", "a.c changed"},
-    Case{"WorkingFolderThroughALink", "echo 'int v;' >a.c; ln -s . link", "$W gcc -g -c a.c", "echo 'cd link' >vars",
-         "its debug information names"},
-    Case{"NativeProcessor", "echo 'int v;' >a.c", "$W gcc -march=native -c a.c", "echo 'int w;' >a.c", "a.c changed"},
-    Case{"Cxx", "echo 'int v;' >v.h; printf '#include <vector>\n#include \"v.h\"' >a.cc", "$W g++ -O1 -MD -c a.cc",
-         "echo 'int w;' >v.h", "v.h changed"},
+    Case{"LineNumbers", "echo 'int f(void) { return 1; }' >a.c", "$W gcc -g -c a.c",
+         "sed -i '1i\\\\' a.c", "a.c changed"},
+    Case{"WorkingFolderThroughALink", "echo 'int v;' >a.c; ln -s . link", "$W gcc -g -c a.c",
+         "echo 'cd link' >vars", "its debug information names"},
+    Case{"NativeProcessor", "echo 'int v;' >a.c", "$W gcc -march=native -c a.c",
+         "echo 'int w;' >a.c", "a.c changed"},
+    Case{"Cxx", "echo 'int v;' >v.h; printf '#include <vector>\n#include \"v.h\"' >a.cc",
+         "$W g++ -O1 -MD -c a.cc", "echo 'int w;' >v.h", "v.h changed"},
 };
 
 class StalenessTest : public Sandbox, public testing::WithParamInterface<Case> {};
@@ -139,7 +165,8 @@ using UnstoredTest = Sandbox;
 
 TEST_F(UnstoredTest, TimeIsNeverReplayed) {
   int calls = 0;
-  for (const char* use : {"__TIME__", "__DATE__", "__TIMESTAMP__", "JOIN(__TI, ME__)", "FROM_OPTION"}) {
+  for (const char* use :
+       {"__TIME__", "__DATE__", "__TIMESTAMP__", "JOIN(__TI, ME__)", "FROM_OPTION"}) {
     write("a.c", std::string("#define JOIN(a, b) a##b\nchar when[] = ") + use + ";");
     ok("for i in 1 2; do mlwrap gcc -DFROM_OPTION=__TIME__ -c a.c; done");
     EXPECT_EQ(count("uses_clock"), calls += 2) << use;
@@ -151,10 +178,14 @@ TEST_F(UnstoredTest, TimeIsNeverReplayed) {
 
 TEST_F(UnstoredTest, InputThatChangesDuringTheCompile) {
   write("a.c", "#include \"v.h\"\nint v = V;");
-  write("tools/as", "#!/bin/sh\n[ -z \"$(cat $0.armed)\" ] || echo '#define V 2' >>v.h\nexec /usr/bin/as \"$@\"");
-  ok("chmod +x tools/as; echo 1 >tools/as.armed; echo '#define V 1' >v.h; mlwrap gcc -w -Btools/ -c a.c");
+  write(
+      "tools/as",
+      "#!/bin/sh\n[ -z \"$(cat $0.armed)\" ] || echo '#define V 2' >>v.h\nexec /usr/bin/as \"$@\"");
+  ok("chmod +x tools/as; echo 1 >tools/as.armed; echo '#define V 1' >v.h; mlwrap gcc -w -Btools/ "
+     "-c a.c");
   EXPECT_EQ(count("input_unstable"), 1);
-  EXPECT_THAT(ok("mlwrap explain a.c"), HasSubstr("Not stored: an input changed during the compile: v.h"));
+  EXPECT_THAT(ok("mlwrap explain a.c"),
+              HasSubstr("Not stored: an input changed during the compile: v.h"));
 }
 
 TEST_F(UnstoredTest, RapidRewritesAreAllSeen) {
@@ -174,12 +205,14 @@ TEST_F(UnstoredTest, FailedCompile) {
 
 TEST_F(UnstoredTest, InputFromAPipe) {
   write("a.c", "#include \"/dev/stdin\"");
-  for (const char* name : {"one", "two"}) expect_as_plain(std::string("echo 'int ") + name + ";' | $W gcc -c a.c");
+  for (const char* name : {"one", "two"})
+    expect_as_plain(std::string("echo 'int ") + name + ";' | $W gcc -c a.c");
   EXPECT_EQ(count("untraceable"), 2);
 }
 
 TEST_F(UnstoredTest, AssemblerThatCannotBeTraced) {
-  write("as.c", "#include <unistd.h>\nint main(int c, char** v) { return execve(\"/usr/bin/as\", v, 0); }");
+  write("as.c",
+        "#include <unistd.h>\nint main(int c, char** v) { return execve(\"/usr/bin/as\", v, 0); }");
   write("a.c", kUnit);
   ok("mkdir tools; gcc -static as.c -o tools/as");
   for (int i = 0; i < 2; ++i) expect_as_plain("PATH=$PWD/tools:$PATH $W gcc -c a.c");

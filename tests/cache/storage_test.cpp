@@ -63,7 +63,8 @@ TEST(Sizes, ReadAsPeopleType) {
   EXPECT_EQ(parse_size("1.5 kib"), 1536);
   EXPECT_EQ(parse_size("2"), uint64_t{2} << 30);
   EXPECT_EQ(parse_size("7B"), 7);
-  for (const char* bad : {"", "G", "-1G", "1X", "1GG", "1.2.3M", "99999999T"}) EXPECT_FALSE(parse_size(bad)) << bad;
+  for (const char* bad : {"", "G", "-1G", "1X", "1GG", "1.2.3M", "99999999T"})
+    EXPECT_FALSE(parse_size(bad)) << bad;
 }
 
 TEST_F(StorageTest, AnyDamagedByteReadsAsAMissAndHeals) {
@@ -71,9 +72,11 @@ TEST_F(StorageTest, AnyDamagedByteReadsAsAMissAndHeals) {
   const std::string right = read("a.o");
   std::mt19937 random(1);
   for (int round = 0; round < 25; ++round) {
-    const std::string entry(trimmed(ok("mlwrap cache >/dev/null; find $MLWRAP_DIR/cache-1 -type f")));
+    const std::string entry(
+        trimmed(ok("mlwrap cache >/dev/null; find $MLWRAP_DIR/cache-1 -type f")));
     std::string bytes = read_file(entry).value();
-    bytes[round < 8 ? round * 3 : random() % bytes.size()] ^= static_cast<char>(1 + (random() % 255));
+    bytes[round < 8 ? round * 3 : random() % bytes.size()] ^=
+        static_cast<char>(1 + (random() % 255));
     if (round % 5 == 4) bytes.resize(random() % bytes.size());
     ASSERT_TRUE(replace_file(entry, bytes));
     hits(1);
@@ -123,15 +126,18 @@ TEST_F(StorageTest, SumsFollowAnySequenceOfChanges) {
   std::mt19937 random(1);
   CacheStore store(path("index"), path("entries"));
   for (int step = 0; step < 600; ++step) {
-    const std::string name = to_hex(digest_of(std::to_string(random() % 9))) + std::to_string(1'000'000'000'000'000 + (random() % 60));
+    const std::string name = to_hex(digest_of(std::to_string(random() % 9))) +
+                             std::to_string(1'000'000'000'000'000 + (random() % 60));
     if (step % 7 == 0) store.remove(name);
     if (step % 7 == 1) store.touch(name);
     if (step % 7 > 1) store.add(name, std::string(1 + (random() % 9000), 'x'));
     while (step % 150 == 0 && !store.trim(200'000)) {
     }
   }
-  EXPECT_EQ(ok("find entries -type f -printf '%s\\n' | awk '{ s += int(($1 + 4095) / 4096) * 4096 } END { print NR, s }'"),
-            std::to_string(store.usage().entries) + " " + std::to_string(store.usage().bytes) + "\n");
+  EXPECT_EQ(
+      ok("find entries -type f -printf '%s\\n' | awk '{ s += int(($1 + 4095) / 4096) * 4096 } END "
+         "{ print NR, s }'"),
+      std::to_string(store.usage().entries) + " " + std::to_string(store.usage().bytes) + "\n");
 }
 
 }  // namespace

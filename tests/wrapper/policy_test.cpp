@@ -147,7 +147,8 @@ TEST_F(PolicyTest, WithoutThePluginOnlyFastRewritesFlags) {
 TEST_F(PolicyTest, CheapProcessIsLoadedUnlessSwitchedOff) {
   write("cc", R"(echo "$LD_PRELOAD" >preloaded; exec gcc "$@")");
   EXPECT_THAT(ok("chmod +x cc; mlwrap ./cc -O2 -c a.c; cat preloaded"), HasSubstr("mimalloc"));
-  EXPECT_THAT(ok("MLWRAP_CHEAP_PROCESS=off mlwrap ./cc -O3 -c a.c; cat preloaded"), Not(HasSubstr("mimalloc")));
+  EXPECT_THAT(ok("MLWRAP_CHEAP_PROCESS=off mlwrap ./cc -O3 -c a.c; cat preloaded"),
+              Not(HasSubstr("mimalloc")));
 }
 
 class RandomModeTest : public Sandbox, public testing::WithParamInterface<int> {};

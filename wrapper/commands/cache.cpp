@@ -23,8 +23,9 @@ Result<CacheState> tend(DaemonClient& daemon, const TendCache& request) {
 }
 
 bool is_whole(const std::string& path) {
-  return std::ranges::all_of(std::array{cache::Part::conditions, cache::Part::outputs, cache::Part::record},
-                             [&](cache::Part part) { return cache::read_part(path, part).has_value(); });
+  return std::ranges::all_of(
+      std::array{cache::Part::conditions, cache::Part::outputs, cache::Part::record},
+      [&](cache::Part part) { return cache::read_part(path, part).has_value(); });
 }
 
 // Gives the number of damaged entries, which are removed.
@@ -46,7 +47,8 @@ Result<uint64_t> size_to_keep(const CacheOptions& options, const Settings& setti
   if (options.action != CacheOptions::Action::trim) return protocol::kNoLimit;
   if (options.size.empty()) return cache_limit(settings);
   const auto size = normalise(kSettings[index_of(Setting::max_size)], options.size, "");
-  return size.map([](const std::string& text) { return parse_size(text).value_or(protocol::kNoLimit); });
+  return size.map(
+      [](const std::string& text) { return parse_size(text).value_or(protocol::kNoLimit); });
 }
 
 }  // namespace
@@ -68,10 +70,13 @@ Result<> cache(const CacheOptions& options) {
   }
   if (!state) return failure(state.error());
   const Settings& settings = context->settings;
-  report.update({{"entries", state->entries}, {"bytes", state->bytes}, {"max_size", settings.bytes(Setting::max_size)}});
+  report.update({{"entries", state->entries},
+                 {"bytes", state->bytes},
+                 {"max_size", settings.bytes(Setting::max_size)}});
   fmt::print("{}", options.json ? to_text(report)
-                                : fmt::format("{}: {} entries, {:.1f} MB; max_size is {}\n", context->folder.path(),
-                                              state->entries, static_cast<double>(state->bytes) / 1e6,
+                                : fmt::format("{}: {} entries, {:.1f} MB; max_size is {}\n",
+                                              context->folder.path(), state->entries,
+                                              static_cast<double>(state->bytes) / 1e6,
                                               settings.text(Setting::max_size)));
   return {};
 }

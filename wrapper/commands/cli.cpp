@@ -66,7 +66,9 @@ void add_cache(CLI::App& app, Action& action) {
   using Choice = commands::CacheOptions::Action;
   const auto options = std::make_shared<commands::CacheOptions>();
   const auto add = [&](const char* name, Choice choice, const char* help) {
-    return app.add_subcommand(name, help)->fallthrough()->callback([=] { options->action = choice; });
+    return app.add_subcommand(name, help)->fallthrough()->callback([=] {
+      options->action = choice;
+    });
   };
   app.require_subcommand(0, 1)->add_flag("--json", options->json, "Print JSON");
   add("show", Choice::show, "Show its size (the default)");
@@ -81,7 +83,8 @@ void add_cache(CLI::App& app, Action& action) {
 Action add_habits(CLI::App& app) {
   using Choice = commands::CacheOptions::Action;
   const CLI::Option* clear = app.add_flag("-C,--clear")->description("As `cache clear`");
-  const CLI::Option* limit = app.add_option("-M,--max-size", "As `config max_size=SIZE`")->type_name("SIZE");
+  const CLI::Option* limit =
+      app.add_option("-M,--max-size", "As `config max_size=SIZE`")->type_name("SIZE");
   const CLI::Option* trim = app.add_flag("-c,--cleanup")->description("As `cache trim`");
   const CLI::Option* settings = app.add_flag("-p,--show-config")->description("As `config`");
   const CLI::Option* show = app.add_flag("-s,--show-stats")->description("As `stats`");
@@ -93,7 +96,8 @@ Action add_habits(CLI::App& app) {
       if (done && *given) done = command();
     };
     run_if(clear, [] { return commands::cache({.action = Choice::clear}); });
-    run_if(limit, [&] { return commands::config({.setting = "max_size=" + limit->as<std::string>()}); });
+    run_if(limit,
+           [&] { return commands::config({.setting = "max_size=" + limit->as<std::string>()}); });
     run_if(*limit ? limit : trim, [] { return commands::cache({.action = Choice::trim}); });
     run_if(settings, [] { return commands::config({}); });
     run_if(show, [] { return commands::stats({}); });
@@ -145,8 +149,7 @@ struct CommandRow {
 
 constexpr std::array kCommands{
     CommandRow{"stats", add_stats, "Show counts, reasons and time saved"},
-    CommandRow{"explain", add_explain,
-               "Show why a file missed, and each function's mode"},
+    CommandRow{"explain", add_explain, "Show why a file missed, and each function's mode"},
     CommandRow{"cache", add_cache, "Show, trim, verify or clear the cache"},
     CommandRow{"profile", add_profile, "Find out which functions are hot"},
     CommandRow{"config", add_config, "Show or change the settings"},

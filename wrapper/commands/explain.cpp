@@ -48,12 +48,14 @@ Json by_name(const Table& table, const Values& values) {
 }
 
 Json to_json(const Cause& cause) {
-  return cause ? Json{{"reason", kCounters[index_of(cause.reason)].name}, {"detail", cause.detail}} : Json();
+  return cause ? Json{{"reason", kCounters[index_of(cause.reason)].name}, {"detail", cause.detail}}
+               : Json();
 }
 
 void print_cause(std::string_view label, const Cause& cause) {
   if (!cause) return;
-  fmt::print("{}: {}{}{}\n", label, kCounters[index_of(cause.reason)].help, cause.detail.empty() ? "" : ": ", cause.detail);
+  fmt::print("{}: {}{}{}\n", label, kCounters[index_of(cause.reason)].help,
+             cause.detail.empty() ? "" : ": ", cause.detail);
 }
 
 Json to_json(const CompileRecord& record) {
@@ -77,9 +79,9 @@ Json to_json(const CompileRecord& record) {
   return {{"source", record.source},
           {"output", record.output},
           {"time", record.unix_us / 1'000'000},
-{"hit", record.restored},
-{"miss", to_json(record.miss)},
-{"unstored", to_json(record.unstored)},
+          {"hit", record.restored},
+          {"miss", to_json(record.miss)},
+          {"unstored", to_json(record.unstored)},
           {"policy", kPolicies[index_of(record.policy)].name},
           {"origin", record.origin},
           {"ending", kEndings[index_of(record.ending)].name},
@@ -92,9 +94,11 @@ Json to_json(const CompileRecord& record) {
 
 void print_table(const CompileRecord& record) {
   const auto ms = [](uint64_t us) { return static_cast<double>(us) / 1000; };
-  fmt::print("{} -> {}\n{:%F %T}, policy {}: {}\n", record.source, record.output,
-             fmt::localtime(static_cast<time_t>(record.unix_us / 1'000'000)),
-             kPolicies[index_of(record.policy)].name, record.restored ? "a hit, restored from the cache" : kEndings[index_of(record.ending)].help);
+  fmt::print(
+      "{} -> {}\n{:%F %T}, policy {}: {}\n", record.source, record.output,
+      fmt::localtime(static_cast<time_t>(record.unix_us / 1'000'000)),
+      kPolicies[index_of(record.policy)].name,
+      record.restored ? "a hit, restored from the cache" : kEndings[index_of(record.ending)].help);
   print_cause("Missed", record.miss);
   print_cause("Not stored", record.unstored);
   if (!record.discarded_messages.empty()) {

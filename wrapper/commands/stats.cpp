@@ -15,7 +15,8 @@ struct GroupRow {
 
 constexpr std::array kGroups{
     GroupRow{CounterGroup::miss, "misses_explained", "miss_reasons", "misses, by their reasons"},
-    GroupRow{CounterGroup::unstored, "unstored", "unstored_reasons", "results that could not be stored"},
+    GroupRow{CounterGroup::unstored, "unstored", "unstored_reasons",
+             "results that could not be stored"},
     GroupRow{CounterGroup::bypass, "bypasses", "bypass_reasons", "calls passed through untouched"},
     GroupRow{CounterGroup::retry, "retries", "retry_reasons",
              "compiles repeated with the plain command"},

@@ -4,7 +4,6 @@
 
 #include "integrations/gcc/plugin/gcc.h"
 
-
 namespace mlwrap::plugin {
 namespace {
 
@@ -22,13 +21,16 @@ const char* note_and_remap(const char* path) {
 
 void watch_quoted_paths() {
   // By then the front end has set its own callback.
-  const auto install = [](void*, void*) { cpp_get_callbacks(parse_in)->remap_filename = note_and_remap; };
+  const auto install = [](void*, void*) {
+    cpp_get_callbacks(parse_in)->remap_filename = note_and_remap;
+  };
   register_callback("mlwrap_gcc", PLUGIN_START_UNIT, install, nullptr);
 }
 
 std::optional<QuotedPaths> quoted_paths() {
   tree builtin = builtin_decl_explicit(BUILT_IN_FILE);
-  if (cpp_get_callbacks(parse_in)->remap_filename != note_and_remap || (builtin != NULL_TREE && TREE_USED(builtin)) ||
+  if (cpp_get_callbacks(parse_in)->remap_filename != note_and_remap ||
+      (builtin != NULL_TREE && TREE_USED(builtin)) ||
       maybe_get_identifier("source_location") != NULL_TREE) {
     return std::nullopt;
   }

@@ -1,6 +1,5 @@
 #include "integrations/gcc/plugin/symbols.h"
 
-
 namespace mlwrap::plugin {
 namespace {
 
