@@ -1,16 +1,15 @@
 """bench/overhead: the latency of a call that the wrapper only passes through."""
 
 import argparse
-import os
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from .fetch import newest_ccache
 from .mlwrap import Mlwrap
 from .report import table
-from .shell import BenchError, Env, clean_environment
+from .shell import Env, clean_environment
+from .spawn import time_call
 from .workspace import add_location_options, positive_int
 
 _WARM_UP_ROUNDS = 10
@@ -49,16 +48,5 @@ def _median_milliseconds(launchers: dict[str, list[str]], env: Env, runs: int) -
     samples: dict[str, list[float]] = {name: [] for name in launchers}
     for _ in range(_WARM_UP_ROUNDS + runs):
         for name, launcher in launchers.items():
-            samples[name].append(_milliseconds([*launcher, "gcc", "--version"], env))
+            samples[name].append(time_call([*launcher, "gcc", "--version"], env).wall_ms)
     return {name: statistics.median(times[_WARM_UP_ROUNDS:]) for name, times in samples.items()}
-
-
-def _milliseconds(argv: list[str], env: Env) -> float:
-    # posix_spawn rather than subprocess, whose own work is as large as what is being measured.
-    silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawnp(argv[0], argv, env, file_actions=silence), 0)
-    elapsed = time.perf_counter() - start
-    if status != 0:
-        raise BenchError(f"`{' '.join(argv)}` failed")
-    return elapsed * 1000

@@ -10,14 +10,13 @@ All variants are built at one path because objects embed it, and `exact` is comp
 """
 
 import contextlib
-import fcntl
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from .fetch import debian_source, install_packages
 from .project import Project
-from .shell import bash, capture, clean_environment, remove, run_logged, say
+from .shell import bash, capture, clean_environment, locked, remove, run_logged
 from .variants import Variant
 from .workspace import WORKLOADS
 
@@ -79,12 +78,7 @@ class Site:
     def opened(self) -> Iterator[None]:
         """Fetches and prepares the project, and keeps other runs away from its folders."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        with self.prepared.with_name("lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                say(f"Waiting for another run to finish with {self.project.name}")
-                fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(self.prepared.parent):
             install_packages(("build-essential", "time", *self.project.needs))
             self._prepare()
             yield

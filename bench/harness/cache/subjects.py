@@ -1,0 +1,33 @@
+"""The projects that the cache is measured on."""
+
+from dataclasses import dataclass
+
+from ..catalog import find_projects
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The fields mean what they do in a `Project`."""
+
+    name: str
+    package: str
+    needs: tuple[str, ...]
+    configure: str
+    make: str
+    clean: str = "make clean"
+    check: str = ""
+
+
+def _from_catalog(name: str, clean: str = Subject.clean) -> Subject:
+    [project] = find_projects([name])
+    return Subject(name, project.package, project.needs, project.configure, project.make, clean,
+                   project.check)
+
+
+# `prepare` compiles sources to learn structure offsets, so it must precede a recording's stubs.
+LINUX = Subject("linux", "linux", ("bc", "bison", "flex", "libelf-dev", "libssl-dev"),
+                configure='make CC="$CC" defconfig\nmake CC="$CC" prepare',
+                make='make CC="$CC" kernel/ mm/')
+
+SUBJECTS = {subject.name: subject for subject in (
+    _from_catalog("postgresql"), LINUX, _from_catalog("leveldb", clean="make -C out clean"))}
