@@ -101,7 +101,7 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(bypass, preprocess, "preprocessing or a syntax check only"),
     MLWRAP_ROW(bypass, not_one_source, "no source, or several"),
     MLWRAP_ROW(bypass, other_language, "a header, or not C, C++ or assembly"),
-    MLWRAP_ROW(bypass, special_file, "source or output is not a regular file"),
+    MLWRAP_ROW(bypass, special_file, "source and output are not two regular files"),
     MLWRAP_ROW(bypass, unsupported_option, "an option that dumps, reports or is malformed"),
     MLWRAP_ROW(bypass, other_compiler, "the compile may run on another machine"),
     MLWRAP_ROW(bypass, nested_call, "called from inside another wrapped compile"),

@@ -117,6 +117,12 @@ std::optional<Stamp> stamp_of(const std::string& path) {
   return Stamp::of(status);
 }
 
+bool same_file(const std::string& one, const std::string& other) {
+  const auto first = stamp_of(one);
+  const auto second = first ? stamp_of(other) : std::nullopt;
+  return second && first->device == second->device && first->inode == second->inode;
+}
+
 bool may_grow_to(size_t bytes) {
   rlimit limit{};
   return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur >= bytes;

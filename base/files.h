@@ -41,6 +41,9 @@ std::string_view name_of(std::string_view path);
 // Follows links.
 std::optional<Stamp> stamp_of(const std::string& path);
 
+// Whether both exist and are one file or folder.
+bool same_file(const std::string& one, const std::string& other);
+
 // Whether a file may grow so large under the caller's `ulimit -f`, past which we would be killed.
 bool may_grow_to(size_t bytes);
 

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 #include "base/files.h"
 
@@ -34,7 +35,7 @@ std::string lower_case(std::string_view text) { return mapped(text, ::tolower); 
 std::string upper_case(std::string_view text) { return mapped(text, ::toupper); }
 
 bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+  return part.empty() || memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -60,7 +61,7 @@ std::vector<Line> content_lines(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<Line> lines;
   size_t number = 0;
-  for (std::string_view line : split(text, '\n')) {
+  for (std::string_view line : split(text, contains(text, "\n") ? '\n' : '\r')) {
     ++number;
     // A `#` inside a word, as in C++'s "{lambda()#1}", starts no comment.
     line = trimmed(line);

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "base/wire.h"
 
 namespace mlwrap::cache {
 namespace {
@@ -26,7 +27,7 @@ std::string only_in(const Arguments& words, const Arguments& others, const Roots
     if (known.contains(word) || shown++ >= kMostWordsShown) continue;
     text.append(" ").append(roots.concrete(word));
   }
-  std::erase(text, '\t');
+  std::ranges::replace(text, '\t', ' ');
   return text + (shown > kMostWordsShown ? " ..." : "");
 }
 
@@ -54,9 +55,15 @@ Cause blame(const Input& input, const std::string& state_now, const Call& call) 
       return {Counter::variable_changed, "the variable " + name + change};
     case InputKind::program:
       return {Counter::compiler_changed, "the program " + name + " on PATH" + change};
-    case InputKind::twins:
+    case InputKind::shortcut:
+      return {Counter::input_changed, "the real path of " + name + " changed"};
+    case InputKind::equal_times: {
+      const Arguments copies = wire::decode<Arguments>(input.name).value_or(Arguments{""});
       return {Counter::input_changed,
-              "the time of " + name.substr(0, name.find('\n')) + " or of its copy changed"};
+              "the time of " + call.roots.concrete(copies.at(0)) + " or of its copy changed"};
+    }
+    case InputKind::same_folders:
+      return {Counter::input_changed, "a link between folders that it searches changed"};
     default:
       return {is_program_or_library(absolute_path(name, call.working_folder))
                   ? Counter::compiler_changed

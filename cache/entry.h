@@ -19,9 +19,13 @@ enum class InputKind : uint8_t {
   // The contents of the program that PATH gives for the name.
   program,
   variable,
-  // Whether two files with the same contents have the same time, which is all that `#pragma once`
-  // looks at. The name holds both paths, with a line feed between them.
-  twins,
+  // Its real path, if that is shorter. GCC then calls a system header by that.
+  shortcut,
+  // The name of each of these is an encoded list of paths, and the state says which are alike.
+  // Files with equal contents and times are one file to `#pragma once` and `#import`.
+  equal_times,
+  // A folder that is on a search path twice is searched once.
+  same_folders,
   count
 };
 

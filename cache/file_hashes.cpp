@@ -14,7 +14,8 @@ constexpr uint64_t kLargeFileBytes = uint64_t{1} << 19;
 
 }  // namespace
 
-std::string FileHashes::digest(const std::string& path, const Stamp& stamp) {
+std::string FileHashes::digest(const std::string& folder, const std::string& name,
+                               const Stamp& stamp) {
   if (!stamp.regular()) return "";
   if (known_.size() >= kMostFiles) known_.clear();
   const uint64_t id = stamp.inode + (stamp.device * 0x9e3779b97f4a7c15);
@@ -24,6 +25,7 @@ std::string FileHashes::digest(const std::string& path, const Stamp& stamp) {
   if (large) known = wire::decode<Known>(shelf_.get(static_cast<uint16_t>(id))).value_or(Known{});
   if (known.stamp == stamp) return known.digest;
 
+  const std::string path = absolute_path(name, folder);
   const bool settled = stamp.settled();
   std::string digest = digest_of_file(path, kMaxResultBytes).value_or("");
   if (stamp_of(path) != stamp) return "";

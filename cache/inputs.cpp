@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <map>
 
 #include "base/digest.h"
 #include "base/files.h"
@@ -13,9 +13,11 @@
 namespace mlwrap::cache {
 namespace {
 
+constexpr const char* kFolder = "d";
+
 std::string presence_of(const Stamp& stamp) {
   if (stamp.mode == 0) return "";
-  return stamp.folder() ? "d" : "f";
+  return stamp.folder() ? kFolder : "f";
 }
 
 }  // namespace
@@ -25,16 +27,44 @@ Inspector::Inspector(const Call& call, FileHashes& hashes)
       hashes_(hashes),
       folder_(open(call.working_folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {}
 
-std::optional<Stamp> Inspector::stamp(const std::string& path) const {
+std::optional<Stamp> Inspector::stamp(const std::string& path, int flags) const {
   struct stat status{};
-  if (fstatat(folder_.get(), path.c_str(), &status, 0) != 0) return std::nullopt;
+  if (fstatat(folder_.get(), path.c_str(), &status, flags) != 0) return std::nullopt;
   return Stamp::of(status);
 }
 
+bool Inspector::is_link(const std::string& path) const {
+  return S_ISLNK(stamp(path, AT_SYMLINK_NOFOLLOW).value_or(Stamp{}).mode);
+}
+
+// A file that has become a link has another real path, and one that cannot be run is passed over.
 std::string Inspector::contents(const std::string& path) {
-  const auto now = stamp(path);
-  if (!now) return "";
-  return hashes_.digest(path.starts_with('/') ? path : call_.working_folder + "/" + path, *now);
+  auto now = stamp(path, AT_SYMLINK_NOFOLLOW);
+  const bool link = now && S_ISLNK(now->mode);
+  if (link) now = stamp(path);
+  std::string state = now ? hashes_.digest(call_.working_folder, path, *now) : "";
+  if (state.empty()) return state;
+  if (link) state += '@';
+  if ((now->mode & S_IXUSR) != 0) state += '*';
+  return state;
+}
+
+std::string Inspector::shortcut(const std::string& path) const {
+  const std::string real = real_path(absolute_path(path, call_.working_folder));
+  return real.size() < path.size() ? call_.roots.abstract(real) : "-";
+}
+
+// For each path, the number of the first that is like it.
+std::string Inspector::likeness(InputKind kind, const std::string& paths) const {
+  std::map<std::pair<uint64_t, uint64_t>, size_t> firsts;
+  std::vector<size_t> numbers;
+  for (const std::string& path : wire::decode<Arguments>(paths).value_or(Arguments{})) {
+    const Stamp now = stamp(call_.roots.concrete(path)).value_or(Stamp{});
+    std::pair<uint64_t, uint64_t> trait(now.device, now.inode);
+    if (kind == InputKind::equal_times) trait = {now.modified_ns / kSecondNs, 0};
+    numbers.push_back(firsts.try_emplace(trait, numbers.size()).first->second);
+  }
+  return wire::encode(numbers);
 }
 
 std::string Inspector::program(const std::string& name) {
@@ -51,13 +81,8 @@ std::string Inspector::program(const std::string& name) {
 }
 
 std::string Inspector::state_of(InputKind kind, const std::string& name) {
-  if (kind == InputKind::twins) {
-    const auto second = [&](const std::string& path) {
-      return stamp(call_.roots.concrete(path)).value_or(Stamp{}).modified_ns / kSecondNs;
-    };
-    const size_t middle = name.rfind('\n');
-    return second(name.substr(0, middle)) == second(name.substr(middle + 1)) ? "=" : "";
-  }
+  if (kind == InputKind::equal_times || kind == InputKind::same_folders)
+    return likeness(kind, name);
   const std::string path = call_.roots.concrete(name);
   switch (kind) {
     case InputKind::contents:
@@ -68,6 +93,8 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
       return names_in_folder(absolute_path(path, call_.working_folder))
           .map([](const auto& names) { return digest_of(wire::encode(names)); })
           .value_or("");
+    case InputKind::shortcut:
+      return shortcut(path);
     case InputKind::program:
       return program(path);
     default:
@@ -97,28 +124,40 @@ std::string Inspector::outermost_absent(std::string path) {
   return path;
 }
 
+// The path to check in place of the observed one, or none if another input covers it.
+std::optional<std::string> Inspector::stand_in(const Observation& observation, Covered& covered) {
+  const auto& [kind, name, seen] = observation;
+  std::string path = name;
+  if (kind == InputKind::presence && seen.mode == 0) {
+    path = outermost_absent(name);
+    if (path == name) return path;
+  } else if (kind == InputKind::shortcut) {
+    if (!is_link(name)) path = parent_of(name);
+  } else if (kind != InputKind::presence) {
+    return path;
+  }
+  return covered.emplace(kind, path).second ? std::optional(path) : std::nullopt;
+}
+
 tl::expected<std::vector<Input>, Cause> Inspector::confirm(
     const std::vector<Observation>& observations) {
   std::vector<Input> inputs;
-  std::vector<Observation> files;
-  std::unordered_set<std::string> covered;
+  Covered covered;
   for (const auto& [kind, name, seen] : observations) {
-    if (kind == InputKind::contents) covered.insert(name);
+    if (kind == InputKind::contents) covered.emplace(InputKind::presence, name);
   }
-  for (const auto& [kind, name, seen] : observations) {
-    const bool absent = kind == InputKind::presence && seen.mode == 0;
-    const std::string path = absent ? outermost_absent(name) : name;
-    if (kind == InputKind::presence && !covered.insert(path).second && (path != name || !absent))
-      continue;
-    Input input{kind, call_.roots.abstract(path), ""};
-    input.state = state_of(kind, input.name);
+  for (const Observation& observation : observations) {
+    const auto& [kind, name, seen] = observation;
+    const auto path = stand_in(observation, covered);
+    if (!path) continue;
     if (seen.size > kMaxResultBytes) return tl::make_unexpected(Cause{Counter::too_large, name});
+    Input input{kind, call_.roots.abstract(*path), ""};
+    input.state = state_of(kind, input.name);
     const bool has_stamp = kind == InputKind::contents || kind == InputKind::listing;
     if ((kind == InputKind::presence && input.state != presence_of(seen)) ||
         (has_stamp && (input.state.empty() || stamp(name) != seen))) {
       return tl::make_unexpected(Cause{Counter::input_unstable, name});
     }
-    if (kind == InputKind::contents) files.push_back({kind, name, seen});
     inputs.push_back(std::move(input));
   }
   // Each program that was run has recorded itself, unless it is static or has been replaced.
@@ -130,23 +169,24 @@ tl::expected<std::vector<Input>, Cause> Inspector::confirm(
       return tl::make_unexpected(Cause{Counter::untraceable, input.name});
     }
   }
-  add_twins(files, inputs);
+  add_likenesses(inputs);
   return inputs;
 }
 
-void Inspector::add_twins(const std::vector<Observation>& files, std::vector<Input>& inputs) {
-  std::unordered_map<std::string, const Observation*> last_by_digest;
-  for (const Observation& file : files) {
-    const std::string path = absolute_path(file.name, call_.working_folder);
-    const Observation* twin =
-        std::exchange(last_by_digest[hashes_.digest(path, file.stamp)], &file);
-    if (twin == nullptr || twin->stamp == file.stamp ||
-        !contains(read_file(path).value_or("once"), "once"))
-      continue;
-    const std::string name =
-        call_.roots.abstract(twin->name) + "\n" + call_.roots.abstract(file.name);
-    inputs.push_back({InputKind::twins, name, state_of(InputKind::twins, name)});
+void Inspector::add_likenesses(std::vector<Input>& inputs) const {
+  std::map<std::string, std::set<std::string>> copies;
+  std::set<std::string> folders;
+  for (const auto& [kind, name, state] : inputs) {
+    if (kind == InputKind::contents) copies[state.substr(0, kDigestBytes)].insert(name);
+    if (kind == InputKind::presence && state == kFolder) folders.insert(name);
   }
+  const auto add = [&](InputKind kind, const std::set<std::string>& group) {
+    if (group.size() < 2) return;
+    const std::string paths = wire::encode(Arguments(group.begin(), group.end()));
+    inputs.push_back({kind, paths, likeness(kind, paths)});
+  };
+  for (const auto& [digest, group] : copies) add(InputKind::equal_times, group);
+  add(InputKind::same_folders, folders);
 }
 
 }  // namespace mlwrap::cache

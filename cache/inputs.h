@@ -20,11 +20,17 @@ class Inspector {
   tl::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations);
 
  private:
-  [[nodiscard]] std::optional<Stamp> stamp(const std::string& path) const;
+  using Covered = std::set<std::pair<InputKind, std::string>>;
+
+  [[nodiscard]] std::optional<Stamp> stamp(const std::string& path, int flags = 0) const;
+  [[nodiscard]] bool is_link(const std::string& path) const;
+  [[nodiscard]] std::string shortcut(const std::string& path) const;
+  [[nodiscard]] std::string likeness(InputKind kind, const std::string& paths) const;
   std::string contents(const std::string& path);
   std::string program(const std::string& name);
   std::string outermost_absent(std::string path);
-  void add_twins(const std::vector<Observation>& files, std::vector<Input>& inputs);
+  std::optional<std::string> stand_in(const Observation& observation, Covered& covered);
+  void add_likenesses(std::vector<Input>& inputs) const;
 
   const Call& call_;
   FileHashes& hashes_;

@@ -75,6 +75,11 @@ class Observer {
       case Act::searched:
         add(InputKind::program, name);
         return {};
+      case Act::resolved:
+        add(InputKind::shortcut, name);
+        // GCC may go on to read it by its real path, which the link may no longer lead to.
+        if (event.stamp.regular()) add(InputKind::contents, name, event.stamp);
+        return {};
       case Act::listed:
         add(InputKind::listing, name, event.stamp);
         return {};
@@ -87,6 +92,7 @@ class Observer {
       default:
         if (!event.stamp.regular()) return {Counter::untraceable, std::string(name)};
         add(InputKind::contents, name, event.stamp);
+        if (event.act == Act::loaded) add_rivals_of_library(name);
         if (event.act == Act::interpreted) add_variables_of_script(std::string(name));
         return {};
     }
@@ -100,6 +106,17 @@ class Observer {
     if (event.act == Act::wrote && !std::exchange(written, true))
       observed_.written.emplace_back(event.name);
     return {};
+  }
+
+  // The loader searches before the tracer is there to see it.
+  void add_rivals_of_library(std::string_view library) {
+    const std::string_view folders = call_.variable("LD_LIBRARY_PATH");
+    if (folders.size() <= 1) return;
+    for (const std::string_view folder : split(folders.substr(1), ':')) {
+      const std::string rival =
+          std::string(folder.empty() ? "." : folder).append("/").append(name_of(library));
+      add(InputKind::presence, rival, stamp_of(rival).value_or(Stamp{}));
+    }
   }
 
   // An interpreter copies the whole environment, so any word of the script may name a variable.

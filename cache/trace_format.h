@@ -13,11 +13,13 @@ inline constexpr const char* kTracerFile = "mlwrap_trace.so";
 inline constexpr const char* kTraceVariable = "MLWRAP_TRACE";
 
 enum class Act : uint8_t {
-  // Opened for reading, run or loaded. The stamp is what it had then, and was settled.
+  // Opened for reading, or run. The stamp is what it had then, and was settled.
   read,
   // As `read`, by a shell or another interpreter: this may be a script.
   interpreted,
-  // Its real path was asked for, and is another. The stamp is as for `read`.
+  // As `read`, by the loader.
+  loaded,
+  // Its real path was asked for. The stamp is as for `read`.
   resolved,
   listed,
   // Only its existence was of interest. The stamp tells its type.

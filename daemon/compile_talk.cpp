@@ -99,9 +99,9 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   record_.outcome = std::move(report.outcome);
   record_.outcome.functions.resize(record_.decisions.size());  // The compiler may have crashed.
   record_.unstored = std::move(report.unstored);
-  late_message_ = report.late_message;
   chore_ = Chore::store;
   // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
+  update_memory(report.late_message);
   if (request_.stores && !report.harvest.outputs.empty()) {
     if (auto admitted = visit_->admit(report.harvest, record_)) {
       std::tie(record_.entry, conditions_) = std::move(*admitted);
@@ -138,7 +138,6 @@ void CompileTalk::catch_up() {
       if (!record_.entry.empty()) store();
       own_flight_.reset();
       services_.log.append(record_);
-      update_memory();
       break;
   }
 }
@@ -160,11 +159,11 @@ void CompileTalk::store() {
 
 // A unit stays remembered until an edit has silenced it: an unchanged one would only be retried
 // again.
-void CompileTalk::update_memory() {
+void CompileTalk::update_memory(bool late_message) {
   const bool retried = record_.ending == Ending::retried;
   if (!retried && (!remembered_ || record_.ending != Ending::compiled)) return;
   const std::string digest = digest_of(read_file(record_.source).value_or(""));
-  if (retried || late_message_) {
+  if (retried || late_message) {
     services_.log.remember(record_.source, record_.output, digest);
   } else if (remembered_ != digest) {
     services_.log.forget(record_.source, record_.output);

@@ -25,7 +25,7 @@ class CompileTalk {
 
   bool must_wait();
   void store();
-  void update_memory();
+  void update_memory(bool late_message);
 
   Services& services_;
   const protocol::Begin request_;
@@ -40,7 +40,6 @@ class CompileTalk {
   CompileRecord record_;
   cache::Conditions conditions_;
   std::string outputs_;
-  bool late_message_ = false;
   Chore chore_ = Chore::none;
 };
 

@@ -38,7 +38,7 @@ void note_access(bool granted, int folder, const char* path, int mode) {
 }
 
 void note_real_path(const char* path, const char* real) {
-  if (real != nullptr && strcmp(path, real) != 0) note_probe(AT_FDCWD, path, Act::resolved);
+  if (real != nullptr) note_probe(AT_FDCWD, path, Act::resolved);
 }
 
 void note_search(const char* program) {

@@ -69,7 +69,7 @@ size_t note_libraries(size_t known) {
     if (seen++ < known || strchr(library->dlpi_name, '/') == nullptr) return 0;
     const Stamp stamp = stamp_at(AT_FDCWD, library->dlpi_name);
     const bool replaced = known > 0 && stamp.changed_ns > self().started_ns;
-    note_contents(replaced ? Act::unsettled : Act::read, library->dlpi_name, stamp);
+    note_contents(replaced ? Act::unsettled : Act::loaded, library->dlpi_name, stamp);
     return 0;
   };
   dl_iterate_phdr(visit, &seen_and_known);
@@ -147,8 +147,7 @@ void note_probe(int folder, const char* path, Act act) {
   const KeepErrno keep;
   const Stamp stamp = stamp_at(folder, path);
   if (stamp.mode == 0) return note(Act::missed, path);
-  if (act == Act::found || (act == Act::resolved && !stamp.regular()))
-    return note(Act::found, path, stamp);
+  if (act == Act::found) return note(Act::found, path, stamp);
   note_contents(act, path, stamp);
 }
 

@@ -12,7 +12,7 @@ void note(Act act, const char* name, const Stamp& stamp = {});
 // `descriptor` is what `open` gave, for the same `folder`, `path` and `flags`.
 void note_open(int folder, const char* path, int flags, int descriptor);
 
-// The process has asked whether the path exists, or for its real path.
+// The process has asked whether the path exists, or does `act` to it without opening it.
 void note_probe(int folder, const char* path, Act act = Act::found);
 
 }  // namespace mlwrap::cache::tracer

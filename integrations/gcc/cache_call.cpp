@@ -39,9 +39,7 @@ std::string mapped(const Compile& compile, Effect kind, const std::string& path)
 std::string folder_as_named(const std::string& working_folder) {
   std::string named = environment_value("PWD");
   if (named == working_folder || !named.starts_with('/')) return working_folder;
-  const Stamp claimed = stamp_of(named).value_or(Stamp{});
-  const Stamp real = stamp_of(".").value_or(Stamp{});
-  return claimed.device == real.device && claimed.inode == real.inode ? named : working_folder;
+  return same_file(named, ".") ? named : working_folder;
 }
 
 // The compiler finds its own headers without any option, so their folders cannot be roots.

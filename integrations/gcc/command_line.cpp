@@ -50,7 +50,8 @@ class Parser {
     if (compile_.output.empty())
       compile_.output = with_suffix(name_of(compile_.source), default_suffix_);
     compile_.to_assembly = default_suffix_ == ".s";
-    if (is_special(compile_.source) || is_special(compile_.output)) {
+    if (is_special(compile_.source) || is_special(compile_.output) ||
+        same_file(compile_.source, compile_.output)) {
       return tl::make_unexpected(Counter::special_file);
     }
     if (compile_.language == Language::other) return tl::make_unexpected(Counter::other_language);

@@ -18,6 +18,13 @@ constexpr const char* kPlain = "$W gcc -O2 -Ifirst -Isecond -MMD -c a.c";
 constexpr const char* kUsesHeader = R"(
   mkdir first second; echo '#define V 1' >second/v.h; printf '#include "v.h"\nint v = V;' >a.c)";
 
+constexpr const char* kVersionedHeaders = R"(
+  mkdir v1 v2 stable; ln -s v1 current; echo '#include <v.h>' >a.c
+  echo 'char v[] = __FILE__;' | tee v1/v.h v2/v.h >stable/v.h)";
+constexpr const char* kThreeCopies = R"(
+  for i in 1 2 3; do echo '+ 1' >$i.h; touch -d @$i $i.h; done
+  printf 'int v = 0\n#import "1.h"\n#import "2.h"\n#import "3.h"\n;' >a.c)";
+
 constexpr std::array kCases{
     Case{"Source", kUsesHeader, kPlain, "echo 'int w;' >>a.c", "a.c changed"},
     Case{"Header", kUsesHeader, kPlain, "echo '#define V 22' >second/v.h", "second/v.h changed"},
@@ -67,7 +74,7 @@ constexpr std::array kCases{
     Case{"ForcedInclude", "echo 'int one;' >f.h; touch a.c", "$W gcc -include f.h -c a.c",
          "echo 'int two;' >f.h", "f.h changed"},
     Case{"ResponseFile", "echo '-DV=1' >options; echo 'int v = V;' >a.c", "$W gcc @options -c a.c",
-         "echo '-DV=2' >options", "added -DV=2; removed -DV=1"},
+         "echo '-DV=2' >options", "added -D V=2; removed -D V=1"},
     Case{"OptionOrder", "echo 'int f(int x) { return x * 9; }' >a.c; echo 'F=\"-O0 -O2\"' >vars",
          "$W gcc $F -c a.c", "echo 'F=\"-O2 -O0\"' >vars", "their order"},
     Case{"PrecompiledHeader",
@@ -136,6 +143,19 @@ constexpr std::array kCases{
          "sed -i '1i\\\\' a.c", "a.c changed"},
     Case{"WorkingFolderThroughALink", "echo 'int v;' >a.c; ln -s . link", "$W gcc -g -c a.c",
          "echo 'cd link' >vars", "its debug information names"},
+    Case{"SystemFolderLinkRetargeted", kVersionedHeaders,
+         "$W gcc -g -MD -isystem $PWD/current -c a.c", "ln -sfn v2 current", "the real path of"},
+    Case{"SystemFolderBecomesALink", kVersionedHeaders, "$W gcc -g -MD -isystem $PWD/stable -c a.c",
+         "rm -r stable; ln -s v1 stable", "the real path of"},
+    Case{"SystemHeaderBecomesALink", kVersionedHeaders, "$W gcc -g -MD -isystem $PWD/stable -c a.c",
+         "ln -sf ../v1/v.h stable", "v.h changed"},
+    Case{"OneFolderBecomesTwo",
+         "mkdir x; ln -s x y; echo 'static int v;' >x/v.h; echo '#include <v.h>' >a.c",
+         "$W gcc -Wall -Ix -isystem y -c a.c", "rm y; cp -r x y", "a link between folders"},
+    Case{"ThirdCopyOfAHeader", kThreeCopies, "$W gcc -Wno-deprecated -c a.c", "touch -r 1.h 3.h",
+         "or of its copy"},
+    Case{"LibraryEarlierOnThePath", "mkdir lib; echo 'int v;' >a.c",
+         "LD_LIBRARY_PATH=lib $W gcc -c a.c", "echo junk >lib/libgmp.so.10", "libgmp.so.10 is new"},
     Case{"NativeProcessor", "echo 'int v;' >a.c", "$W gcc -march=native -c a.c",
          "echo 'int w;' >a.c", "a.c changed"},
     Case{"Cxx", "echo 'int v;' >v.h; printf '#include <vector>\n#include \"v.h\"' >a.cc",

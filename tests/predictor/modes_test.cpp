@@ -24,6 +24,7 @@ TEST(Hmod, ReadsAsPeopleType) {
   EXPECT_EQ(
       parse_hmod("m", "\xEF\xBB\xBF unroll.Enabled = 0 \r\n\r\n# note\r\nSCALS.MAXPASS=2").value(),
       expected);
+  EXPECT_EQ(parse_hmod("m", "# note\rUNROLL.ENABLED=0\rSCALS.MAXPASS=2\r").value(), expected);
   EXPECT_EQ(parse_hmod("m", "").value(), kFullMode);
 }
 

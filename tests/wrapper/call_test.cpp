@@ -27,6 +27,7 @@ constexpr std::array kCases{
     Case{"Stdout", "$W gcc -O2 -S a.c -o -", "special_file"},
     Case{"NullOutput", "$W gcc -O2 -c a.c -o /dev/null; test -c /dev/null", "special_file"},
     Case{"NullSource", "$W gcc -x c -c /dev/null -o a.o", "special_file"},
+    Case{"OutputIsTheSource", "$W gcc -c a.c; $W gcc -c a.c -o ./a.c", "special_file"},
     Case{"SaveTemps", "$W gcc -O2 -save-temps -c a.c", "unsupported_option"},
     Case{"OptionLacksItsValue", "$W gcc -c a.c -I", "unsupported_option"},
     Case{"MissingResponseFile", "$W gcc -c a.c @nowhere", "unsupported_option"},

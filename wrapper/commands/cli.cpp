@@ -160,7 +160,7 @@ constexpr std::array kCommands{
 }  // namespace
 
 bool is_command(std::string_view word) {
-  return word.starts_with('-') || find_row(kCommands, word) != nullptr;
+  return word.starts_with('-') || word == "help" || find_row(kCommands, word) != nullptr;
 }
 
 int run_command(int argc, char** argv) {
@@ -171,6 +171,10 @@ int run_command(int argc, char** argv) {
   for (const CommandRow& row : kCommands) {
     row.add(*app.add_subcommand(std::string(row.name), row.help), action);
   }
+  app.add_subcommand("help")->group("")->callback([&app] {
+    app.clear();
+    throw CLI::CallForHelp();
+  });
   char** end = argv + argc;
   char** dashes = std::find(argv, end, std::string_view("--"));
   try {
