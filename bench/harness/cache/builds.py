@@ -61,8 +61,8 @@ def _misses(tree: Tree, tool: MlwrapTool, since: float) -> Iterator[str]:
         if not record["hit"]:
             causes = "; ".join(f"{cause['reason']} {cause['detail']}".strip()
                                for cause in (record["miss"], record["unstored"]) if cause)
-            yield (f"`{record['source']}` to `{path.name}`: {causes}"
-                   .replace(f"{tree.path.resolve()}/", ""))
+            source = record["source"].removeprefix(f"{tree.path.resolve()}/")
+            yield f"`{source}` to `{path.name}`: {causes}"
 
 
 def _check(tree: Tree) -> str:

@@ -27,7 +27,9 @@ def _from_catalog(name: str, clean: str = Subject.clean) -> Subject:
 # `prepare` compiles sources to learn structure offsets, so it must precede a recording's stubs.
 LINUX = Subject("linux", "linux", ("bc", "bison", "flex", "libelf-dev", "libssl-dev"),
                 configure='make CC="$CC" defconfig\nmake CC="$CC" prepare',
-                make='make CC="$CC" kernel/ mm/')
+                make='make CC="$CC" kernel/ mm/',
+                # `make clean` stumbles over the drivers that Debian removes from the source.
+                clean="find kernel mm -name '*.o' -delete")
 
 SUBJECTS = {subject.name: subject for subject in (
     _from_catalog("postgresql"), LINUX, _from_catalog("leveldb", clean="make -C out clean"))}
