@@ -25,11 +25,11 @@ class Tree:
         return self.path.with_suffix(".log")
 
     def configure_afresh(self, work: Path) -> None:
-        install_packages(("build-essential", *self.subject.needs))
+        install_packages(("build-essential", "rsync", *self.subject.needs))
         source = debian_source(self.subject.package, work)
-        remove(self.path)
         remove(self.log)
-        capture(["cp", "-a", "--no-preserve=ownership", source, self.path])
+        # Far quicker than removing and copying the kernel's 80,000 files each time.
+        capture(["rsync", "-rlpt", "--delete", f"{source}/", self.path])
         self.run(self.subject.configure)
 
     def run(self, script: str, folder: Path | None = None, **variables: str) -> None:
