@@ -63,7 +63,7 @@ Result<std::string> policy_by_path(const JsonFile& file, const Json& patterns,
 
 Result<std::string> normalise(const SettingRow& row, std::string_view text,
                               const std::string& base) {
-  const std::string word(trimmed(text));
+  std::string word(trimmed(text));
   if (word.empty()) return word;
   switch (row.kind) {
     case ValueKind::policy:

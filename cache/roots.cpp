@@ -18,7 +18,7 @@ constexpr size_t kMostRoots = 200;
 Roots Roots::outermost(const std::vector<std::string>& named) {
   Roots roots;
   for (std::string folder : named) {
-    while (folder.ends_with('/')) folder.pop_back();
+    while (folder.ends_with('/') || folder.ends_with("/.")) folder.pop_back();
     if (!folder.starts_with('/') || !needs_no_quoting(folder) || roots.number_of(folder)) continue;
     std::erase_if(roots.folders, [&](const std::string& root) { return lies_in(root, folder); });
     roots.folders.push_back(std::move(folder));

@@ -57,7 +57,7 @@ CacheVisit::CacheVisit(Services& services, const protocol::Begin& request, const
                                     inspector_.state_of(cache::InputKind::contents, call.source))));
 }
 
-std::optional<cache::Conditions> CacheVisit::read_conditions(const std::string& name) {
+std::optional<cache::Conditions> CacheVisit::read_conditions(const std::string& name) const {
   return wire::decode<cache::Conditions>(
       cache::read_part(services_.store.path_of(name), cache::Part::conditions).value_or(""));
 }

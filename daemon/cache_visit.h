@@ -29,7 +29,7 @@ class CacheVisit {
   // Nothing if the entry is right for the call.
   Cause objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough);
   [[nodiscard]] Cause objection_to_modes(const std::string& name) const;
-  std::optional<cache::Conditions> read_conditions(const std::string& name);
+  [[nodiscard]] std::optional<cache::Conditions> read_conditions(const std::string& name) const;
 
   Services& services_;
   const protocol::Begin& request_;

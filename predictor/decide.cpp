@@ -49,34 +49,30 @@ class Decider {
                     Reason::attribute);
     }
     if (advice_.policy == Policy::fast) return choose(Tier::bare, Reason::policy);
-    if (!advice_.profile) return choose(predicted_tier(function), Reason::model);
-
-    const Tier own = heat ? heat->tier : Tier::bare;
-    if (own != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
+    const Model& model = *advice_.model;
+    if (!advice_.profile)
+      return choose(predicted_tier(function, model.run_time_worth), Reason::model);
+    const Tier sampled = heat.value_or(Profile::Heat{}).tier;
+ if (sampled != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
       return choose(Tier::full, Reason::inlined_by_hot);
     }
-    Decision decision = choose(own, Reason::profile_hot);
-    Tier tier = own;
-    if (!heat) decision = choose(tier = predicted_tier(function), Reason::new_function);
-    if (heat && own == Tier::bare)
-      decision = choose(tier = cold_tier(function), Reason::profile_cold);
+    // Another workload may be busy where the profile's was not, so the model sets a floor.
+    Tier tier = predicted_tier(function, heat ? model.unseen_run_time_worth : model.run_time_worth);
+    Reason reason = heat ? Reason::profile_cold : Reason::new_function;
+    if (sampled != Tier::bare && sampled >= tier) { tier = sampled;
+      reason = Reason::profile_hot;
+    }
     const Tier inherited = inherited_tier(function);
-    return inherited > tier ? choose(inherited, Reason::inlines_hot) : decision;
+    return inherited > tier ? choose(inherited, Reason::inlines_hot) : choose(tier, reason);
   }
 
   [[nodiscard]] Tier profiled_tier(const Symbol& symbol) const {
     return advice_.profile->find(source_, symbol).value_or(Profile::Heat{}).tier;
   }
 
-  [[nodiscard]] Tier predicted_tier(const FunctionFacts& function) const {
-    const Model& model = *advice_.model;
-    return model.tier_for(function.features, model.expected_share(function.features));
-  }
-
-  // Another workload may run what the profile never saw. Where the model, knowing nothing, would
-  // spend every pass, the cheap ones are kept as insurance.
-  [[nodiscard]] Tier cold_tier(const FunctionFacts& function) const {
-    return predicted_tier(function) == Tier::full ? Tier::lean : Tier::bare;
+  [[nodiscard]] Tier predicted_tier(const FunctionFacts& function, double run_time_worth) const {
+    return best_tier(function.features, advice_.model->expected_share(function.features),
+                     run_time_worth);
   }
 
   // Hot code that stood alone when it was profiled may since have been inlined. If it still stands

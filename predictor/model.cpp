@@ -40,6 +40,7 @@ std::string misshapen_part(const Model& model) {
       !std::ranges::all_of(model.classifier.weights, fits)) {
     return "weights";
   }
+  if (model.unseen_run_time_worth < 0) return "unseen_run_time_worth";
   return model.run_time_worth >= 0 ? "" : "run_time_worth";
 }
 
@@ -64,6 +65,7 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
     root.at(key = "class_shares").get_to(model.class_shares);
     root.at(key = "weights").get_to(model.classifier.weights);
     root.at(key = "run_time_worth").get_to(model.run_time_worth);
+    root.at(key = "unseen_run_time_worth").get_to(model.unseen_run_time_worth);
     const Json& costs = root.at(key = "property_costs");
     for (const PropertyRow& row : kProperties) {
       model.property_costs[index_of(row.id)] = costs.value(std::string(row.name), 0.0);
@@ -96,6 +98,7 @@ std::string Model::to_json() const {
                   {"class_shares", class_shares},
                   {"weights", classifier.weights},
                   {"run_time_worth", run_time_worth},
+                  {"unseen_run_time_worth", unseen_run_time_worth},
                   {"property_costs", costs}});
 }
 
@@ -112,7 +115,7 @@ double Model::expected_share(const Features& features) const {
   return std::inner_product(chances.begin(), chances.end(), class_shares.begin(), 0.0);
 }
 
-Tier Model::tier_for(const Features& features, double expected_share) const {
+Tier best_tier(const Features& features, double expected_share, double run_time_worth) {
   if (!std::isfinite(expected_share)) return Tier::full;
   return std::ranges::min(kTiers, {},
                           [&](const TierRow& tier) {

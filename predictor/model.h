@@ -20,6 +20,8 @@ struct Model {
   Logistic classifier;
   // How many statements' worth of compile time the whole of a program's run time is worth.
   double run_time_worth = 0;
+  // The same for a workload that the user's profile never saw, which has a wider budget.
+  double unseen_run_time_worth = 0;
   // The time of each property's passes, as a multiple of the time of the mandatory ones.
   std::array<double, kProperties.size()> property_costs{};
   // Set by `parse`.
@@ -32,12 +34,13 @@ struct Model {
 
   [[nodiscard]] std::vector<double> inputs_for(const Features& features) const;
   [[nodiscard]] double expected_share(const Features& features) const;
-  [[nodiscard]] Tier tier_for(const Features& features, double expected_share) const;
-
   // An estimate of how much longer the function would have taken with every pass.
   [[nodiscard]] double microseconds_saved(const Mode& applied,
                                           const FunctionOutcome& outcome) const;
 };
+
+// The mode with the least sum of compile time and of expected run time, at that worth.
+Tier best_tier(const Features& features, double expected_share, double run_time_worth);
 
 // The compile time of a function with every pass, in the unit of `run_time_worth`.
 double compile_work(const Features& features);

@@ -30,7 +30,7 @@ Result<NamedMode> read_mode(const std::string& folder, const std::string& name) 
 
 // The origin is written into assembly, between quotes.
 Result<std::string> read_origin(const std::string& path) {
-  const auto text = read_file(path);
+  auto text = read_file(path);
   if (!text) return text;
   const std::vector<Line> lines = content_lines(*text);
   if (lines.empty()) return "";

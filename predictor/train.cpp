@@ -9,6 +9,7 @@ namespace {
 
 using Program = Trainer::Program;
 using Row = Trainer::Row;
+using Guesses = std::vector<std::vector<double>>;
 
 // A function's class is the number of these that its share of run time exceeds.
 constexpr std::array kClassBounds{0.0, 0.001, 0.01, 0.1};
@@ -16,6 +17,8 @@ constexpr size_t kClasses = kClassBounds.size() + 1;
 constexpr double kPenalty = 30;
 constexpr double kSmallestScale = 0.1;
 constexpr size_t kMostFolds = 16;
+// A workload that the profile never saw may slow down by this many times the budget.
+constexpr double kUnseenBudgets = 3;
 
 size_t class_of(double share) {
   return std::ranges::count_if(kClassBounds, [&](double bound) { return share > bound; });
@@ -62,8 +65,8 @@ Model fit(const std::vector<const Program*>& programs) {
 
 // For each function of each program, the share expected by a model trained on other programs.
 // A lone program has to be judged by its own model.
-std::vector<std::vector<double>> held_out_guesses(const std::vector<Program>& programs) {
-  std::vector<std::vector<double>> guesses(programs.size());
+Guesses held_out_guesses(const std::vector<Program>& programs) {
+  Guesses guesses(programs.size());
   const size_t folds = std::min(programs.size(), kMostFolds);
   for (size_t fold = 0; fold < folds; ++fold) {
     std::vector<const Program*> others;
@@ -78,37 +81,34 @@ std::vector<std::vector<double>> held_out_guesses(const std::vector<Program>& pr
   return guesses;
 }
 
-// Sets the two estimates, as means over the programs.
-void estimate(const std::vector<Program>& programs, const std::vector<std::vector<double>>& guesses,
-              Trained& trained) {
-  trained.slowdown = trained.compile_cost = 0;
+// As means over the programs.
+Estimate estimate(const std::vector<Program>& programs, const Guesses& guesses, double worth) {
+  Estimate mean;
   const auto count = static_cast<double>(programs.size());
   for (size_t p = 0; p < programs.size(); ++p) {
     double work = 0;
     double work_done = 0;
     for (size_t i = 0; i < programs[p].size(); ++i) {
       const Row& row = programs[p][i];
-      const TierRow& tier = kTiers[index_of(trained.model.tier_for(row.features, guesses[p][i]))];
-      trained.slowdown += row.share * tier.slowdown / count;
+      const TierRow& tier = kTiers[index_of(best_tier(row.features, guesses[p][i], worth))];
+      mean.slowdown += row.share * tier.slowdown / count;
       work += compile_work(row.features);
       work_done += compile_work(row.features) * tier.compile_cost;
     }
-    trained.compile_cost += work_done / work / count;
+    mean.compile_cost += work_done / work / count;
   }
+  return mean;
 }
 
-// Finds the lowest worth of run time, and so the quickest compiles, that keeps the budget.
-void calibrate(const std::vector<Program>& programs, double budget, Trained& trained) {
-  const auto guesses = held_out_guesses(programs);
+// The lowest worth of run time, and so the quickest compiles, that keeps the budget.
+double worth_within(double budget, const std::vector<Program>& programs, const Guesses& guesses) {
   double low = 1;
   double high = 1e15;
   while (high > low * 1.01) {
-    trained.model.run_time_worth = std::sqrt(low * high);
-    estimate(programs, guesses, trained);
-    (trained.slowdown <= budget ? high : low) = trained.model.run_time_worth;
+    const double middle = std::sqrt(low * high);
+    (estimate(programs, guesses, middle).slowdown <= budget ? high : low) = middle;
   }
-  trained.model.run_time_worth = high;
-  estimate(programs, guesses, trained);
+  return high;
 }
 
 }  // namespace
@@ -156,7 +156,10 @@ Result<Trained> Trainer::train(double budget) const {
   for (size_t k = 0; k < property_us_.size(); ++k) {
     trained.model.property_costs[k] = property_us_[k] / std::max(mandatory_us_, 1.0);
   }
-  calibrate(programs, budget, trained);
+  const Guesses guesses = held_out_guesses(programs);
+  trained.model.run_time_worth = worth_within(budget, programs, guesses);
+  trained.model.unseen_run_time_worth = worth_within(budget * kUnseenBudgets, programs, guesses);
+  trained.estimate = estimate(programs, guesses, trained.model.run_time_worth);
   return trained;
 }
 

@@ -10,13 +10,17 @@
 
 namespace mlwrap {
 
+// Against plain compiles, with each program judged by a model that never saw it.
+struct Estimate {
+  double slowdown = 0;
+  double compile_cost = 0;
+};
+
 struct Trained {
   Model model;
   size_t programs = 0;
   size_t functions = 0;
-  // Estimates, each program judged by a model that never saw it.
-  double slowdown = 0;
-  double compile_cost = 0;
+  Estimate estimate;
 };
 
 class Trainer {

@@ -55,7 +55,6 @@ Function* next(const char* name) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 #define DEFINE(Type, name, parameters)                                   \
   [[gnu::visibility("default")]] Type hook_##name parameters asm(#name); \
   Type hook_##name parameters
@@ -139,7 +138,6 @@ BEFORE(void*, localtime, (void* time), (time), note(Act::told_time, ""))
 BEFORE(void*, localtime_r, (void* time, void* out), (time, out), note(Act::told_time, ""))
 BEFORE(char*, ctime, (void* time), (time), note(Act::told_time, ""))
 // clang-format on
-// NOLINTEND(bugprone-reserved-identifier)
 
 // The loader itself may call this, so it cannot look the real function up.
 DEFINE(char*, getenv, (Text name)) {

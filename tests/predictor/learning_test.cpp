@@ -48,10 +48,11 @@ TEST(Trainer, LearnsThatLoopsAreHotAndKeepsItsBudget) {
     trainer.add(record);
   }
   const Trained trained = trainer.train(0.005).value();
-  EXPECT_LE(trained.slowdown, 0.005);
+  EXPECT_LE(trained.estimate.slowdown, 0.005);
   const Model model = Model::parse("m", trained.model.to_json()).value();
   const auto tier = [&](uint32_t loops) {
-    return model.tier_for(with_loops(loops), model.expected_share(with_loops(loops)));
+    return best_tier(with_loops(loops), model.expected_share(with_loops(loops)),
+                     model.run_time_worth);
   };
   EXPECT_GE(tier(4), Tier::rich);
   EXPECT_EQ(tier(0), Tier::bare);

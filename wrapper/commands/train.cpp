@@ -25,7 +25,7 @@ Result<> train(const TrainOptions& options) {
              trained->programs);
   fmt::print("Estimated on {}: +{:.2f}% instructions, for {:.0f}% of the time after inlining.\n",
              trained->programs > 1 ? "programs left out in turn" : "the training data itself",
-             trained->slowdown * 100, trained->compile_cost * 100);
+             trained->estimate.slowdown * 100, trained->estimate.compile_cost * 100);
   return replace_file(options.output, trained->model.to_json());
 }
 
