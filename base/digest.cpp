@@ -43,8 +43,8 @@ std::string digest_of(std::string_view bytes) {
   return hasher.finish();
 }
 
-std::optional<std::string> digest_of_file(const std::string& path, size_t limit) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit) {
+  const Descriptor file(openat(folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (lseek(file.get(), 0, SEEK_END) > static_cast<off_t>(limit)) return std::nullopt;
   Hasher hasher;
   std::array<char, 1 << 16> buffer;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
 #include <ctime>
@@ -95,25 +96,33 @@ bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) ==
 
 std::string absolute_path(const std::string& path, const std::string& base) {
   if (path.starts_with('/')) return path;
-  return (fs::path(base.empty() ? working_folder() : base) / path).string();
+  std::string folder = base.empty() ? working_folder() : base;
+  if (!folder.ends_with('/') && !path.empty()) folder += '/';
+  return folder + path;
 }
 
 std::string real_path(const std::string& path) {
-  boost::system::error_code error;
-  const fs::path resolved = fs::weakly_canonical(absolute_path(path), error);
-  return error ? absolute_path(path) : resolved.string();
+  std::array<char, PATH_MAX> real;
+  if (realpath(path.c_str(), real.data()) != nullptr) return real.data();
+  const std::string folder = parent_of(path);
+  if (folder == path) return absolute_path(path);
+  return absolute_path(std::string(name_of(path)), real_path(folder));
 }
 
 std::string parent_of(const std::string& path) {
-  const fs::path parent = fs::path(path).parent_path();
-  return parent.empty() ? "." : parent.string();
+  const size_t slash = path.rfind('/');
+  if (slash == std::string::npos) return ".";
+  const size_t last = path.find_last_not_of('/', slash);
+  return last == std::string::npos ? "/" : path.substr(0, last + 1);
 }
 
 std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
-std::optional<Stamp> stamp_of(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) return std::nullopt;
+std::optional<Stamp> stamp_of(const std::string& path) { return stamp_at(AT_FDCWD, path.c_str()); }
+
+std::optional<Stamp> stamp_at(int folder, const char* path, int flags) {
+  struct stat status;
+  if (fstatat(folder, path, &status, flags) != 0) return std::nullopt;
   return Stamp::of(status);
 }
 

@@ -41,6 +41,9 @@ std::string_view name_of(std::string_view path);
 // Follows links.
 std::optional<Stamp> stamp_of(const std::string& path);
 
+// A relative path starts from the open folder. The flags are those of `fstatat`.
+std::optional<Stamp> stamp_at(int folder, const char* path, int flags = 0);
+
 // Whether both exist and are one file or folder.
 bool same_file(const std::string& one, const std::string& other);
 

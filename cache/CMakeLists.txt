@@ -1,4 +1,5 @@
 add_library(mlwrap_cache STATIC
+  absences.cpp
   causes.cpp
   dependency_file.cpp
   entry.cpp

@@ -14,8 +14,7 @@ constexpr uint64_t kLargeFileBytes = uint64_t{1} << 19;
 
 }  // namespace
 
-std::string FileHashes::digest(const std::string& folder, const std::string& name,
-                               const Stamp& stamp) {
+std::string FileHashes::digest(int folder, const char* path, const Stamp& stamp) {
   if (!stamp.regular()) return "";
   if (known_.size() >= kMostFiles) known_.clear();
   const uint64_t id = stamp.inode + (stamp.device * 0x9e3779b97f4a7c15);
@@ -25,10 +24,9 @@ std::string FileHashes::digest(const std::string& folder, const std::string& nam
   if (large) known = wire::decode<Known>(shelf_.get(static_cast<uint16_t>(id))).value_or(Known{});
   if (known.stamp == stamp) return known.digest;
 
-  const std::string path = absolute_path(name, folder);
   const bool settled = stamp.settled();
-  std::string digest = digest_of_file(path, kMaxResultBytes).value_or("");
-  if (stamp_of(path) != stamp) return "";
+  std::string digest = digest_of_file(folder, path, kMaxResultBytes).value_or("");
+  if (stamp_at(folder, path) != stamp) return "";
   if (settled && !digest.empty()) {
     known = {stamp, digest};
     if (large) shelf_.put(static_cast<uint16_t>(id), wire::encode(known));

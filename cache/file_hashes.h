@@ -19,9 +19,9 @@ class FileHashes {
 
   explicit FileHashes(Shelf shelf) : shelf_(std::move(shelf)) {}
 
-  // `stamp` is the file's, taken just now. A relative name starts from the folder. Empty if the
-  // file cannot be read, is too large, or changes meanwhile.
-  std::string digest(const std::string& folder, const std::string& name, const Stamp& stamp);
+  // `stamp` is the file's, taken just now. A relative path starts from the open folder. Empty if
+  // the file cannot be read, is too large, or changes meanwhile.
+  std::string digest(int folder, const char* path, const Stamp& stamp);
 
  private:
   struct Known {

@@ -20,29 +20,38 @@ std::string presence_of(const Stamp& stamp) {
   return stamp.folder() ? kFolder : "f";
 }
 
-}  // namespace
+constexpr size_t kFewestNeighbours = 3;
 
-Inspector::Inspector(const Call& call, FileHashes& hashes)
-    : call_(call),
-      hashes_(hashes),
-      folder_(open(call.working_folder.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC)) {}
-
-std::optional<Stamp> Inspector::stamp(const std::string& path, int flags) const {
-  struct stat status{};
-  if (fstatat(folder_.get(), path.c_str(), &status, flags) != 0) return std::nullopt;
-  return Stamp::of(status);
+// The start of a file's name, up to and with its last slash. Empty for other inputs.
+std::string_view home_of(const Input& input) {
+  const bool file = input.kind == InputKind::contents || input.kind == InputKind::presence;
+  if (!file || input.name.ends_with('/')) return "";
+  return std::string_view(input.name).substr(0, input.name.rfind('/') + 1);
 }
 
-bool Inspector::is_link(const std::string& path) const {
-  return S_ISLNK(stamp(path, AT_SYMLINK_NOFOLLOW).value_or(Stamp{}).mode);
+Descriptor open_folder(int base, const std::string& path) {
+  return Descriptor(openat(base, path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+}
+
+}  // namespace
+
+Inspector::Inspector(const Call& call, FileHashes& hashes, Absences& absences)
+    : call_(call),
+      hashes_(hashes),
+      absences_(absences),
+      folder_(open_folder(AT_FDCWD, call.working_folder)) {}
+
+std::optional<Stamp> Inspector::stamp(const std::string& path, int flags) const {
+  return stamp_at(folder_.get(), path.c_str(), flags);
 }
 
 // A file that has become a link has another real path, and one that cannot be run is passed over.
-std::string Inspector::contents(const std::string& path) {
-  auto now = stamp(path, AT_SYMLINK_NOFOLLOW);
+std::string Inspector::state_of_file(InputKind kind, int folder, const char* path) {
+  if (kind == InputKind::presence) return presence_of(stamp_at(folder, path).value_or(Stamp{}));
+  auto now = stamp_at(folder, path, AT_SYMLINK_NOFOLLOW);
   const bool link = now && S_ISLNK(now->mode);
-  if (link) now = stamp(path);
-  std::string state = now ? hashes_.digest(call_.working_folder, path, *now) : "";
+  if (link) now = stamp_at(folder, path);
+  std::string state = now ? hashes_.digest(folder, path, *now) : "";
   if (state.empty()) return state;
   if (link) state += '@';
   if ((now->mode & S_IXUSR) != 0) state += '*';
@@ -74,7 +83,9 @@ std::string Inspector::program(const std::string& name) {
     const std::string candidate =
         std::string(folder.empty() ? "." : folder).append("/").append(name);
     if (faccessat(folder_.get(), candidate.c_str(), X_OK, 0) == 0) {
-      if (std::string digest = contents(candidate); !digest.empty()) return digest;
+      if (std::string digest = state_of_file(InputKind::contents, folder_.get(), candidate.c_str());
+          !digest.empty())
+        return digest;
     }
   }
   return "";
@@ -86,9 +97,8 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
   const std::string path = call_.roots.concrete(name);
   switch (kind) {
     case InputKind::contents:
-      return contents(path);
     case InputKind::presence:
-      return presence_of(stamp(path).value_or(Stamp{}));
+      return state_of_file(kind, folder_.get(), path.c_str());
     case InputKind::listing:
       return names_in_folder(absolute_path(path, call_.working_folder))
           .map([](const auto& names) { return digest_of(wire::encode(names)); })
@@ -104,10 +114,33 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
 }
 
 const Input* Inspector::first_change(const std::vector<Input>& inputs) {
-  for (const Input& input : inputs) {
-    if (state_of(input.kind, input.name) != input.state) return &input;
+  for (auto start = inputs.begin(), end = start; start != inputs.end(); start = end) {
+    const std::string_view home = home_of(*start);
+    end =
+        std::find_if(start, inputs.end(), [&](const Input& next) { return home_of(next) != home; });
+    if (const Input* changed = first_change_in(home, {start, end})) return changed;
   }
   return nullptr;
+}
+
+// Walking a path costs more than looking at the file, so neighbours share the walk to their folder.
+const Input* Inspector::first_change_in(std::string_view home, std::span<const Input> neighbours) {
+  Descriptor folder;
+  if (!home.empty() && neighbours.size() >= kFewestNeighbours) {
+    folder = open_folder(folder_.get(), call_.roots.concrete(std::string(home)));
+  }
+  std::optional<Stamp> folder_stamp;
+  const auto holds = [&](const Input& input) {
+    if (!folder) return state_of(input.kind, input.name) == input.state;
+    const char* name = &input.name[home.size()];
+    if (input.state.empty()) {
+      if (!folder_stamp) folder_stamp = stamp_at(folder.get(), "", AT_EMPTY_PATH);
+      if (folder_stamp && absences_.lacks(folder.get(), *folder_stamp, name)) return true;
+    }
+    return state_of_file(input.kind, folder.get(), name) == input.state;
+  };
+  const auto changed = std::ranges::find_if_not(neighbours, holds);
+  return changed == neighbours.end() ? nullptr : &*changed;
 }
 
 // Most failed searches end in a few folders that do not exist, and one look at each covers them.
@@ -132,7 +165,7 @@ std::optional<std::string> Inspector::stand_in(const Observation& observation, C
     path = outermost_absent(name);
     if (path == name) return path;
   } else if (kind == InputKind::shortcut) {
-    if (!is_link(name)) path = parent_of(name);
+    if (!S_ISLNK(stamp(name, AT_SYMLINK_NOFOLLOW).value_or(Stamp{}).mode)) path = parent_of(name);
   } else if (kind != InputKind::presence) {
     return path;
   }
@@ -170,6 +203,9 @@ tl::expected<std::vector<Input>, Cause> Inspector::confirm(
     }
   }
   add_likenesses(inputs);
+  std::ranges::stable_sort(inputs, {}, [](const Input& input) {
+    return std::pair(input.kind >= InputKind::shortcut, home_of(input));
+  });
   return inputs;
 }
 

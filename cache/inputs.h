@@ -1,6 +1,7 @@
 // Looks at a call's inputs as they are now: to check an entry, or to write one.
 #pragma once
 
+#include "cache/absences.h"
 #include "cache/file_hashes.h"
 #include "cache/harvest.h"
 
@@ -8,7 +9,7 @@ namespace mlwrap::cache {
 
 class Inspector {
  public:
-  Inspector(const Call& call, FileHashes& hashes);
+  Inspector(const Call& call, FileHashes& hashes, Absences& absences);
 
   // Equal only if a compile could not tell the difference. `name` has its roots abstracted.
   std::string state_of(InputKind kind, const std::string& name);
@@ -23,10 +24,10 @@ class Inspector {
   using Covered = std::set<std::pair<InputKind, std::string>>;
 
   [[nodiscard]] std::optional<Stamp> stamp(const std::string& path, int flags = 0) const;
-  [[nodiscard]] bool is_link(const std::string& path) const;
   [[nodiscard]] std::string shortcut(const std::string& path) const;
   [[nodiscard]] std::string likeness(InputKind kind, const std::string& paths) const;
-  std::string contents(const std::string& path);
+  std::string state_of_file(InputKind kind, int folder, const char* path);
+  const Input* first_change_in(std::string_view home, std::span<const Input> neighbours);
   std::string program(const std::string& name);
   std::string outermost_absent(std::string path);
   std::optional<std::string> stand_in(const Observation& observation, Covered& covered);
@@ -34,6 +35,7 @@ class Inspector {
 
   const Call& call_;
   FileHashes& hashes_;
+  Absences& absences_;
   Descriptor folder_;
   std::unordered_map<std::string, bool> folder_exists_;
 };

@@ -85,9 +85,7 @@ class Observer {
         return {};
       case Act::found:
       case Act::missed:
-        // Compilers check $PWD in any case. Whether the result depends on it is judged elsewhere.
-        if (call_.variable("PWD") != std::string("=").append(name))
-          add(InputKind::presence, name, event.stamp);
+        if (!is_checked_in_any_case(name)) add(InputKind::presence, name, event.stamp);
         return {};
       default:
         if (!event.stamp.regular()) return {Counter::untraceable, std::string(name)};
@@ -96,6 +94,13 @@ class Observer {
         if (event.act == Act::interpreted) add_variables_of_script(std::string(name));
         return {};
     }
+  }
+
+  // Whether the result depends on the working folder is judged elsewhere.
+  [[nodiscard]] bool is_checked_in_any_case(std::string_view path) const {
+    return std::ranges::any_of(routine_folders_, [&](std::string_view entry) {
+      return !entry.empty() && entry.substr(1) == path;
+    });
   }
 
   Cause take_on_output(const Event& event, bool& written) {
@@ -143,6 +148,9 @@ class Observer {
   }
 
   const Call& call_;
+  const std::array<std::string_view, 4> routine_folders_{
+      call_.variable("PWD"), call_.variable("TMPDIR"), call_.variable("TMP"),
+      call_.variable("TEMP")};
   Observed observed_;
   // Whether each has been written yet.
   std::unordered_map<std::string_view, bool> outputs_;

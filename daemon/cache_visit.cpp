@@ -48,7 +48,7 @@ CacheVisit::CacheVisit(Services& services, const protocol::Begin& request, const
     : services_(services),
       request_(request),
       advice_(advice),
-      inspector_(request.call, services.hashes),
+      inspector_(request.call, services.hashes, services.absences),
       setup_(setup_of(request, advice)),
       advice_tag_(tag_of(request, advice)) {
   const cache::Call& call = request.call;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/state_folder.h"
+#include "cache/absences.h"
 #include "daemon/advice_cache.h"
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
@@ -38,6 +39,7 @@ struct Services {
   CompileLog hit_log;
   CacheStore store;
   cache::FileHashes hashes{store.shelf()};
+  cache::Absences absences;
   // The limit of the last client that stored, while the cache is still above it.
   std::optional<uint64_t> trim_to;
   std::map<std::string, std::weak_ptr<Flight>> flights;

@@ -53,13 +53,14 @@ class Decider {
     if (!advice_.profile)
       return choose(predicted_tier(function, model.run_time_worth), Reason::model);
     const Tier sampled = heat.value_or(Profile::Heat{}).tier;
- if (sampled != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
+    if (sampled != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
       return choose(Tier::full, Reason::inlined_by_hot);
     }
     // Another workload may be busy where the profile's was not, so the model sets a floor.
     Tier tier = predicted_tier(function, heat ? model.unseen_run_time_worth : model.run_time_worth);
     Reason reason = heat ? Reason::profile_cold : Reason::new_function;
-    if (sampled != Tier::bare && sampled >= tier) { tier = sampled;
+    if (sampled != Tier::bare && sampled >= tier) {
+      tier = sampled;
       reason = Reason::profile_hot;
     }
     const Tier inherited = inherited_tier(function);

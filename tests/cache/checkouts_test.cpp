@@ -88,6 +88,12 @@ TEST_F(CheckoutsTest, HeaderNamedByItsWholePathIsTheSameForBoth) {
   compile_in("the-other", kAbsolute);
 }
 
+TEST_F(CheckoutsTest, TemporaryFolderDoesNotMatter) {
+  write("a.c", kUnit);
+  ok("for t in t1 t2; do mkdir $t; TMPDIR=$PWD/$t mlwrap gcc -c a.c; rmdir $t; done");
+  EXPECT_EQ(count("hits"), 1) << ok("mlwrap explain a.c");
+}
+
 TEST_F(CheckoutsTest, SecondBuildFolderHits) {
   make_checkouts("char f[] = __FILE__;");
   for (const std::string folder : {"release", "release-again"}) {
