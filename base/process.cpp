@@ -1,6 +1,7 @@
 #include "base/process.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -196,6 +197,11 @@ Result<Finished> run(const Command& command, const RunOptions& options) {
     become(command);
   }
   return supervise(child, signals, out, err, options);
+}
+
+void keep_heap() {
+  constexpr int kStep = 4 << 20;
+  for (const int option : {M_TOP_PAD, M_TRIM_THRESHOLD, M_MMAP_THRESHOLD}) mallopt(option, kStep);
 }
 
 void become(const Command& command) {

@@ -53,6 +53,9 @@ struct RunOptions {
 // we die of the same signal and this does not return. The child also dies if we are killed.
 Result<Finished> run(const Command& command, const RunOptions& options = {});
 
+// Makes the heap grow in large steps and keep what is freed, which saves system calls and faults.
+void keep_heap();
+
 // Replaces this process. If that fails, says why and exits as a shell would.
 [[noreturn]] void become(const Command& command);
 

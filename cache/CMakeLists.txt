@@ -1,6 +1,7 @@
 add_library(mlwrap_cache STATIC
   absences.cpp
   causes.cpp
+  confirm.cpp
   dependency_file.cpp
   entry.cpp
   file_hashes.cpp

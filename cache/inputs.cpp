@@ -13,21 +13,7 @@
 namespace mlwrap::cache {
 namespace {
 
-constexpr const char* kFolder = "d";
-
-std::string presence_of(const Stamp& stamp) {
-  if (stamp.mode == 0) return "";
-  return stamp.folder() ? kFolder : "f";
-}
-
 constexpr size_t kFewestNeighbours = 3;
-
-// The start of a file's name, up to and with its last slash. Empty for other inputs.
-std::string_view home_of(const Input& input) {
-  const bool file = input.kind == InputKind::contents || input.kind == InputKind::presence;
-  if (!file || input.name.ends_with('/')) return "";
-  return std::string_view(input.name).substr(0, input.name.rfind('/') + 1);
-}
 
 Descriptor open_folder(int base, const std::string& path) {
   return Descriptor(openat(base, path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
@@ -35,27 +21,43 @@ Descriptor open_folder(int base, const std::string& path) {
 
 }  // namespace
 
+std::string presence_of(const Stamp& stamp) {
+  if (stamp.mode == 0) return "";
+  return stamp.folder() ? kFolderState : "f";
+}
+
+std::string_view home_of(const Input& input) {
+  const bool file = input.kind == InputKind::contents || input.kind == InputKind::presence;
+  if (!file || input.name.ends_with('/')) return "";
+  return std::string_view(input.name).substr(0, input.name.rfind('/') + 1);
+}
+
 Inspector::Inspector(const Call& call, FileHashes& hashes, Absences& absences)
     : call_(call),
       hashes_(hashes),
       absences_(absences),
       folder_(open_folder(AT_FDCWD, call.working_folder)) {}
 
-std::optional<Stamp> Inspector::stamp(const std::string& path, int flags) const {
-  return stamp_at(folder_.get(), path.c_str(), flags);
+std::optional<Stamp> Inspector::stamp(const std::string& path) const {
+  return stamp_at(folder_.get(), path.c_str());
 }
 
 // A file that has become a link has another real path, and one that cannot be run is passed over.
-std::string Inspector::state_of_file(InputKind kind, int folder, const char* path) {
-  if (kind == InputKind::presence) return presence_of(stamp_at(folder, path).value_or(Stamp{}));
+std::string Inspector::contents(int folder, const char* path, const Stamp* expected) {
   auto now = stamp_at(folder, path, AT_SYMLINK_NOFOLLOW);
   const bool link = now && S_ISLNK(now->mode);
   if (link) now = stamp_at(folder, path);
-  std::string state = now ? hashes_.digest(folder, path, *now) : "";
+  if (!now || (expected != nullptr && *now != *expected)) return "";
+  std::string state = hashes_.digest(folder, path, *now);
   if (state.empty()) return state;
-  if (link) state += '@';
+  if (link) state += kLinkMark;
   if ((now->mode & S_IXUSR) != 0) state += '*';
   return state;
+}
+
+std::string Inspector::state_of_file(InputKind kind, int folder, const char* path) {
+  return kind == InputKind::contents ? contents(folder, path)
+                                     : presence_of(stamp_at(folder, path).value_or(Stamp{}));
 }
 
 std::string Inspector::shortcut(const std::string& path) const {
@@ -83,8 +85,7 @@ std::string Inspector::program(const std::string& name) {
     const std::string candidate =
         std::string(folder.empty() ? "." : folder).append("/").append(name);
     if (faccessat(folder_.get(), candidate.c_str(), X_OK, 0) == 0) {
-      if (std::string digest = state_of_file(InputKind::contents, folder_.get(), candidate.c_str());
-          !digest.empty())
+      if (std::string digest = contents(folder_.get(), candidate.c_str()); !digest.empty())
         return digest;
     }
   }
@@ -141,88 +142,6 @@ const Input* Inspector::first_change_in(std::string_view home, std::span<const I
   };
   const auto changed = std::ranges::find_if_not(neighbours, holds);
   return changed == neighbours.end() ? nullptr : &*changed;
-}
-
-// Most failed searches end in a few folders that do not exist, and one look at each covers them.
-// A root's absence is never put down to what is above it, since that does not move with it.
-std::string Inspector::outermost_absent(std::string path) {
-  for (size_t slash = 0; (slash = path.rfind('/')) != std::string::npos && slash > 0;) {
-    const std::string above = path.substr(0, slash);
-    if (call_.roots.number_of(above) != call_.roots.number_of(path)) break;
-    const auto [known, fresh] = folder_exists_.try_emplace(above);
-    if (fresh) known->second = stamp(above).has_value();
-    if (known->second) break;
-    path = above;
-  }
-  return path;
-}
-
-// The path to check in place of the observed one, or none if another input covers it.
-std::optional<std::string> Inspector::stand_in(const Observation& observation, Covered& covered) {
-  const auto& [kind, name, seen] = observation;
-  std::string path = name;
-  if (kind == InputKind::presence && seen.mode == 0) {
-    path = outermost_absent(name);
-    if (path == name) return path;
-  } else if (kind == InputKind::shortcut) {
-    if (!S_ISLNK(stamp(name, AT_SYMLINK_NOFOLLOW).value_or(Stamp{}).mode)) path = parent_of(name);
-  } else if (kind != InputKind::presence) {
-    return path;
-  }
-  return covered.emplace(kind, path).second ? std::optional(path) : std::nullopt;
-}
-
-tl::expected<std::vector<Input>, Cause> Inspector::confirm(
-    const std::vector<Observation>& observations) {
-  std::vector<Input> inputs;
-  Covered covered;
-  for (const auto& [kind, name, seen] : observations) {
-    if (kind == InputKind::contents) covered.emplace(InputKind::presence, name);
-  }
-  for (const Observation& observation : observations) {
-    const auto& [kind, name, seen] = observation;
-    const auto path = stand_in(observation, covered);
-    if (!path) continue;
-    if (seen.size > kMaxResultBytes) return tl::make_unexpected(Cause{Counter::too_large, name});
-    Input input{kind, call_.roots.abstract(*path), ""};
-    input.state = state_of(kind, input.name);
-    const bool has_stamp = kind == InputKind::contents || kind == InputKind::listing;
-    if ((kind == InputKind::presence && input.state != presence_of(seen)) ||
-        (has_stamp && (input.state.empty() || stamp(name) != seen))) {
-      return tl::make_unexpected(Cause{Counter::input_unstable, name});
-    }
-    inputs.push_back(std::move(input));
-  }
-  // Each program that was run has recorded itself, unless it is static or has been replaced.
-  for (const Input& input : inputs) {
-    const auto ran = [&](const Input& file) {
-      return file.kind == InputKind::contents && file.state == input.state;
-    };
-    if (input.kind == InputKind::program && !std::ranges::any_of(inputs, ran)) {
-      return tl::make_unexpected(Cause{Counter::untraceable, input.name});
-    }
-  }
-  add_likenesses(inputs);
-  std::ranges::stable_sort(inputs, {}, [](const Input& input) {
-    return std::pair(input.kind >= InputKind::shortcut, home_of(input));
-  });
-  return inputs;
-}
-
-void Inspector::add_likenesses(std::vector<Input>& inputs) const {
-  std::map<std::string, std::set<std::string>> copies;
-  std::set<std::string> folders;
-  for (const auto& [kind, name, state] : inputs) {
-    if (kind == InputKind::contents) copies[state.substr(0, kDigestBytes)].insert(name);
-    if (kind == InputKind::presence && state == kFolder) folders.insert(name);
-  }
-  const auto add = [&](InputKind kind, const std::set<std::string>& group) {
-    if (group.size() < 2) return;
-    const std::string paths = wire::encode(Arguments(group.begin(), group.end()));
-    inputs.push_back({kind, paths, likeness(kind, paths)});
-  };
-  for (const auto& [digest, group] : copies) add(InputKind::equal_times, group);
-  add(InputKind::same_folders, folders);
 }
 
 }  // namespace mlwrap::cache

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <cctype>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "base/wire.h"
 
 namespace mlwrap::cache {
 namespace {
@@ -47,6 +45,8 @@ class Observer {
     for (const Event& event : events) {
       if (event.act == Act::wrote) outputs_.try_emplace(event.name, false);
     }
+    observed_.inputs.reserve(events.size());
+    places_.reserve(events.size());
     for (const char* name : kAlwaysConsulted) add(InputKind::variable, name);
     for (const Event& event : events) {
       if (const Cause cause = take(event)) return tl::make_unexpected(cause);
@@ -142,9 +142,12 @@ class Observer {
   // A file that was seen in two states is listed twice, and one of them will not check out.
   void add(InputKind kind, std::string_view name, Stamp stamp = {}) {
     if (kind == InputKind::presence) stamp = {.mode = stamp.mode & S_IFMT};
-    if (seen_.insert(wire::encode(kind, stamp).append(name)).second) {
-      observed_.inputs.push_back({kind, std::string(name), stamp});
-    }
+    std::vector<Observation>& inputs = observed_.inputs;
+    const auto [last, fresh] =
+        places_.try_emplace(std::hash<std::string_view>()(name) + index_of(kind));
+    if (!fresh && Observation::fields(inputs[last->second]) == std::tie(kind, name, stamp)) return;
+    last->second = inputs.size();
+    inputs.push_back({kind, std::string(name), stamp});
   }
 
   const Call& call_;
@@ -154,7 +157,8 @@ class Observer {
   Observed observed_;
   // Whether each has been written yet.
   std::unordered_map<std::string_view, bool> outputs_;
-  std::unordered_set<std::string> seen_;
+  // The last input with each hash. A collision only lists an input again.
+  std::unordered_map<size_t, size_t> places_;
 };
 
 }  // namespace

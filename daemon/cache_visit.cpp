@@ -4,6 +4,7 @@
 #include "base/installation.h"
 #include "base/wire.h"
 #include "cache/causes.h"
+#include "cache/confirm.h"
 #include "predictor/model.h"
 #include "predictor/names.h"
 #include "predictor/profile.h"
@@ -141,7 +142,7 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
 tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(
     const cache::Harvest& harvest, const CompileRecord& record) {
   const cache::Call& call = request_.call;
-  auto inputs = inspector_.confirm(harvest.observations);
+  auto inputs = cache::confirm(harvest.observations, call, inspector_);
   if (!inputs) return tl::make_unexpected(inputs.error());
   cache::Conditions conditions{.bindings = {},
                                .inputs = std::move(*inputs),

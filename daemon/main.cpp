@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/files.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "daemon/database.h"
 #include "daemon/lifecycle.h"
@@ -50,6 +51,7 @@ int daemon_main(std::span<char*> arguments) {
     return 2;
   }
   shed_inheritance();
+  keep_heap();
   const auto folder = StateFolder::open(std::string(arguments[1]));
   if (!folder) return 1;
   auto lock = take_daemon_lock(*folder);

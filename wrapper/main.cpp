@@ -4,6 +4,7 @@
 
 int main(int argc, char** argv) {
   using namespace mlwrap;
+  keep_heap();
   Arguments words(argv, argv + argc);
   if (words.empty()) return 2;
   // Under any other name than its own, mlwrap is a link that stands in for that compiler.
