@@ -63,7 +63,6 @@ class Observer {
       return {};
     }
     if (is_among(kHarmlessFiles, name) || lies_in(name, support_folder())) return {};
-    if (lies_in(name, "/sys/devices/system/node")) return {};  // The allocator counts them.
     if (event.act == Act::strayed || is_virtual(name))
       return {Counter::untraceable, std::string(name)};
     if (const auto output = outputs_.find(name); output != outputs_.end()) {

@@ -8,7 +8,7 @@ namespace mlwrap {
 
 // For a machine with this much free memory, on which so many compiles run at once.
 constexpr uint32_t spare_heap_percent(uint64_t available_bytes, size_t compiles) {
-  // Together with the allocator's own appetite, this keeps the peak under 1.5 times the usual.
+  // This keeps the peak under 1.5 times the usual.
   constexpr uint32_t kSparePercent = 30;
   constexpr uint64_t kAmpleBytesEach = uint64_t{2} << 30;
   return available_bytes >= kAmpleBytesEach * compiles ? kSparePercent : 0;

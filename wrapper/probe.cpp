@@ -8,8 +8,6 @@
 namespace mlwrap {
 namespace {
 
-constexpr const char* kAllocator = "libmimalloc.so.2";
-
 std::string plugin_path() { return support_folder() + "/" + gcc::kPluginFile; }
 
 void add_tracer(Command& command) { command.preload(support_folder() + "/" + cache::kTracerFile); }
@@ -61,13 +59,11 @@ void add_cheap_flags(Command& command) {
 
 void add_preload(Command& command) {
   command.preload(support_folder() + "/" + gcc::kHugePagesFile);
-  command.preload(kAllocator);
 }
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
-         contains(messages, cache::kTracerFile) || contains(messages, kAllocator) ||
-         contains(messages, "mimalloc: ") || contains(messages, gcc::kCheapFlags[0]) ||
+         contains(messages, cache::kTracerFile) || contains(messages, gcc::kCheapFlags[0]) ||
          contains(messages, gcc::kCheapFlags[1]);
 }
 

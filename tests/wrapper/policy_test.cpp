@@ -146,9 +146,20 @@ TEST_F(PolicyTest, WithoutThePluginOnlyFastRewritesFlags) {
 
 TEST_F(PolicyTest, CheapProcessIsLoadedUnlessSwitchedOff) {
   write("cc", R"(echo "$LD_PRELOAD" >preloaded; exec gcc "$@")");
-  EXPECT_THAT(ok("chmod +x cc; mlwrap ./cc -O2 -c a.c; cat preloaded"), HasSubstr("mimalloc"));
+  EXPECT_THAT(ok("chmod +x cc; mlwrap ./cc -O2 -c a.c; cat preloaded"), HasSubstr("mlwrap_pages"));
   EXPECT_THAT(ok("MLWRAP_CHEAP_PROCESS=off mlwrap ./cc -O3 -c a.c; cat preloaded"),
-              Not(HasSubstr("mimalloc")));
+              Not(HasSubstr("mlwrap_pages")));
+}
+
+// The intrinsics' many target options make the compiler allocate large blocks that it never
+// touches.
+TEST_F(PolicyTest, PeakMemoryStaysNearThePlainCompilers) {
+  write("a.c", std::string("#ifdef __x86_64__\n#include <immintrin.h>\n#endif") + kUnit);
+  const auto peak_kb = [&](const std::string& wrapper) {
+    return std::stod(ok("/usr/bin/time -f %M " + wrapper + " gcc -O2 -c a.c 2>&1"));
+  };
+  EXPECT_LT(peak_kb("mlwrap"), 1.5 * peak_kb(""));
+  EXPECT_EQ(count("misses"), 1);
 }
 
 class RandomModeTest : public Sandbox, public testing::WithParamInterface<int> {};

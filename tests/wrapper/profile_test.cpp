@@ -75,6 +75,21 @@ TEST_F(ProfileTest, ImportReadsNamesAndHotCodeKeepsWhatItInlines) {
   EXPECT_EQ(function("a.c", "other")["reason"], "profile_cold");
 }
 
+TEST_F(ProfileTest, LoopThatTheProfileNeverSawKeepsItsCheapPasses) {
+  write("a.c", R"(
+    void hot(void) {}
+    unsigned unseen(const unsigned char* bytes, int count) {
+      unsigned hash = 0;
+      for (int i = 0; i < count; i++) hash = (hash << 5 ^ hash >> 27) + bytes[i];
+      return hash;
+    })");
+  write("p", "mlwrap-profile 1\n100 10 hot\n0 50 unseen\n");
+  ok("MLWRAP_PROFILE=p mlwrap gcc -O2 -c a.c");
+  EXPECT_EQ(function("a.c", "unseen")["reason"], "profile_cold");
+  EXPECT_NE(function("a.c", "unseen")["mode"], "bare");
+  EXPECT_EQ(function("a.c", "unseen")["refused_a_pass"], true);
+}
+
 TEST_F(ProfileTest, FailedWorkloadKeepsTheOldProfile) {
   write("app.profile", "old");
   EXPECT_EQ(sh("mlwrap profile record -o app.profile -- sh -c 'exit 7'").status(), 7);

@@ -10,8 +10,9 @@ from .units import Unit
 
 HEADING = """## Miss overhead
 
-mlwrap from an empty cache against `MLWRAP_CACHE=off`, and ccache from an empty cache against plain
-gcc. CPU time includes the daemon's. In brackets: 95% confidence intervals, from paired units."""
+mlwrap from an empty cache against `MLWRAP_CACHE=off`, and ccache and the policy `exact` from an
+empty cache against plain gcc. CPU time includes the daemon's. In brackets: 95% confidence
+intervals, from paired units."""
 
 
 def measure_misses(name: str, baseline: Tool, cache: Tool,

@@ -1,5 +1,6 @@
 """The projects that the cache is measured on."""
 
+import dataclasses
 from dataclasses import dataclass
 
 from ..catalog import find_projects
@@ -18,10 +19,10 @@ class Subject:
     check: str = ""
 
 
-def _from_catalog(name: str, clean: str = Subject.clean) -> Subject:
+def _from_catalog(name: str) -> Subject:
     [project] = find_projects([name])
-    return Subject(name, project.package, project.needs, project.configure, project.make, clean,
-                   project.check)
+    return Subject(name, project.package, project.needs, project.configure, project.make,
+                   check=project.check)
 
 
 # `prepare` compiles sources to learn structure offsets, so it must precede a recording's stubs.
@@ -31,5 +32,9 @@ LINUX = Subject("linux", "linux", ("bc", "bison", "flex", "libelf-dev", "libssl-
                 # `make clean` stumbles over the drivers that Debian removes from the source.
                 clean="find kernel mm -name '*.o' -delete")
 
-SUBJECTS = {subject.name: subject for subject in (
-    _from_catalog("postgresql"), LINUX, _from_catalog("leveldb", clean="make -C out clean"))}
+# A release build, as users make it. With assertions on, each object would name its checkout.
+_LEVELDB = _from_catalog("leveldb")
+LEVELDB = dataclasses.replace(_LEVELDB, clean="make -C out clean",
+                              configure=f"{_LEVELDB.configure} -DCMAKE_BUILD_TYPE=Release")
+
+SUBJECTS = {subject.name: subject for subject in (_from_catalog("postgresql"), LINUX, LEVELDB)}
