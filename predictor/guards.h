@@ -87,7 +87,7 @@ inline constexpr std::array kGuards{
     MLWRAP_ROW(string_call, keeping({Property::alias, Property::strlen}),
                "may need a string function only if unoptimised"),
     MLWRAP_ROW(floating_point, kFullMode, "its rounding depends on the optimiser"),
-    MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, with work on memory still after it"),
+    MLWRAP_ROW(tail_call, kWholeGimple, "has a tail call, with work that may vanish after it"),
     MLWRAP_ROW(tail_call_scope, keeping({Property::alias, Property::sra}, kOneRoundOnMemory),
                "has a tail call, while a local that is in memory is in scope"),
     MLWRAP_ROW(recursion, kWholeGimple,

@@ -3,6 +3,7 @@
 
 #include "integrations/gcc/plugin/constant_branches.h"
 #include "integrations/gcc/plugin/statement_guards.h"
+#include "integrations/gcc/plugin/symbols.h"
 #include "integrations/gcc/plugin/tail_calls.h"
 
 namespace mlwrap::plugin {
@@ -21,6 +22,17 @@ bool ends_in_select(basic_block block) {
   gimple* last = last_stmt(block);
   return last != nullptr && is_a<gcond*>(last) &&
          join_of(EDGE_SUCC(block, 0)) == join_of(EDGE_SUCC(block, 1));
+}
+
+// As `std::min(n, Pool::kLimit)` does, where the constant has a value but no definition.
+bool chooses_a_missing_variable(gphi* phi) {
+  for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+    tree choice = gimple_phi_arg_def(phi, i);
+    tree symbol =
+        TREE_CODE(choice) == ADDR_EXPR ? get_base_address(TREE_OPERAND(choice, 0)) : choice;
+    if (VAR_P(symbol) && TREE_READONLY(symbol) && may_be_missing(symbol)) return true;
+  }
+  return false;
 }
 
 GuardSet declaration_guards() {
@@ -48,6 +60,9 @@ GuardSet body_guards() {
   basic_block block = nullptr;
   FOR_EACH_BB_FN(block, cfun) {
     selects = selects || ends_in_select(block);
+    for_each_phi(block, [&](gphi* phi) {
+      if (chooses_a_missing_variable(phi)) guards |= bit(Guard::link_assertion);
+    });
     for_each_statement(block, [&](gimple* statement) {
       guards |= statement_guards(statement, locals);
       calls |= is_real_call(statement);
@@ -55,7 +70,9 @@ GuardSet body_guards() {
   }
   if (selects) guards |= bit(calls ? Guard::select : Guard::straight_select);
   guards |= tail_call_guards(locals);
-  if (leans_on_constant_branch(locals)) guards |= bit(Guard::constant_branch);
+  if (leans_on_constant_branch(locals) || missing_symbol_lies_on_dead_paths()) {
+    guards |= bit(Guard::constant_branch);
+  }
   return guards;
 }
 

@@ -33,15 +33,6 @@ void hide_own_option(const char* path) {
   }
 }
 
-// GCC collects when its heap has outgrown the last survivors by `ggc-min-expand` percent.
-void collect_less_often(int percent) {
-  if (global_options_set.x_param_ggc_min_expand != 0 ||
-      global_options_set.x_param_ggc_min_heapsize != 0) {
-    return;
-  }
-  param_ggc_min_expand += (100 + param_ggc_min_expand) * percent / 100;
-}
-
 template <auto Method>
 void call(void* /*event_data*/, void* session) {
   (static_cast<Session*>(session)->*Method)();
@@ -77,7 +68,6 @@ void start(const char* name, int channel) {
   static struct plugin_info about{MLWRAP_VERSION, "chooses passes for each function"};
   register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
   plugin::hide_own_option(plugin_info->full_name);
-  plugin::collect_less_often(plugin::number_in(mlwrap::gcc::kHeapVariable));
   if (const int channel = plugin::number_in(mlwrap::gcc::kChannelVariable); channel > 0) {
     plugin::start(plugin_info->base_name, channel);
   }

@@ -1,5 +1,7 @@
 #include "integrations/gcc/plugin/symbols.h"
 
+#include "integrations/gcc/plugin/dead_paths.h"
+
 namespace mlwrap::plugin {
 namespace {
 
@@ -54,6 +56,12 @@ bool collect(gimple* /*statement*/, tree base, tree /*reference*/, void* symbols
   return false;
 }
 
+void collect_from(gimple* statement, hash_set<tree>* symbols) {
+  walk_stmt_load_store_addr_ops(statement, symbols, collect, collect, collect);
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+  if (callee != NULL_TREE) collect(statement, callee, callee, symbols);
+}
+
 }  // namespace
 
 bool is_unknown_function(tree function) {
@@ -70,6 +78,23 @@ bool is_named_already(tree declaration) {
 
 bool may_be_missing(tree declaration) { return may_be_missing(declaration, 0); }
 
+bool missing_symbol_lies_on_dead_paths() {
+  std::set<tree> live;
+  std::set<tree> dead;
+  basic_block block = nullptr;
+  FOR_EACH_BB_FN(block, cfun) {
+    hash_set<tree> symbols;
+    for_each_statement(block, [&](gimple* statement) { collect_from(statement, &symbols); });
+    std::set<tree>* kind = nullptr;
+    for (tree symbol : symbols) {
+      if (live.contains(symbol)) continue;
+      if (kind == nullptr) kind = no_path_leads_to(block) ? &dead : &live;
+      kind->insert(symbol);
+    }
+  }
+  return !std::ranges::includes(live, dead);
+}
+
 bool missing_symbol_depends_on(const_bitmap branches) {
   auto_bitmap live;
   mark_surely_live(branches, live);
@@ -84,9 +109,7 @@ bool missing_symbol_depends_on(const_bitmap branches) {
       // What only computes a value dies with the last use of it, wherever it stands.
       const bool stays = bitmap_bit_p(live, block->index) && gimple_has_side_effects(statement);
       hash_set<tree>* symbols = stays ? &sure : &unsure;
-      walk_stmt_load_store_addr_ops(statement, symbols, collect, collect, collect);
-      tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-      if (callee != NULL_TREE) collect(statement, callee, callee, symbols);
+      collect_from(statement, symbols);
     });
   }
   for (tree symbol : unsure) {

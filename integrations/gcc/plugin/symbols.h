@@ -18,4 +18,7 @@ bool may_be_missing(tree declaration);
 // `branches` holds the indices of the blocks that end in the branches that might be decided.
 bool missing_symbol_depends_on(const_bitmap branches);
 
+// Whether a symbol that may be missing is named only in blocks to which no path leads.
+bool missing_symbol_lies_on_dead_paths();
+
 }  // namespace mlwrap::plugin

@@ -18,9 +18,16 @@ bool must_be_done(gimple* statement) {
                                      local_behind(gimple_assign_lhs(statement)) == NULL_TREE);
 }
 
-// Whether the function's result could be the call's. What passes through memory is not followed.
-bool may_be_returned(tree result) {
-  if (result == NULL_TREE || TREE_CODE(result) != SSA_NAME) return result != NULL_TREE;
+// What becomes of a call's result. What passes through memory is not followed.
+struct Fate {
+  bool may_be_returned = false;
+  bool tested = false;
+  int operations = 0;
+};
+
+Fate fate_of(tree result) {
+  if (result == NULL_TREE || TREE_CODE(result) != SSA_NAME) return {result != NULL_TREE};
+  Fate fate;
   auto_bitmap seen;
   auto_vec<tree> pending;
   for (pending.safe_push(result); !pending.is_empty();) {
@@ -30,15 +37,43 @@ bool may_be_returned(tree result) {
     FOR_EACH_IMM_USE_FAST(use, at, value) {
       gimple* user = USE_STMT(use);
       tree next = is_gimple_assign(user) ? gimple_assign_lhs(user) : NULL_TREE;
+      if (next != NULL_TREE && !gimple_assign_single_p(user)) ++fate.operations;
       if (is_a<gphi*>(user)) next = gimple_phi_result(user);
-      if (is_a<greturn*>(user) || local_behind(next) != NULL_TREE) return true;
+      fate.tested |= is_a<gcond*>(user);
+      fate.may_be_returned |= is_a<greturn*>(user) || local_behind(next) != NULL_TREE;
       if (next != NULL_TREE && TREE_CODE(next) == SSA_NAME &&
           bitmap_set_bit(seen, SSA_NAME_VERSION(next))) {
         pending.safe_push(next);
       }
     }
   }
-  return false;
+  return fate;
+}
+
+// For the last effect in its block.
+bool is_last_effect_on_every_path(gimple* call) {
+  constexpr size_t kMostBlocks = 16;
+  std::vector<basic_block> blocks{gimple_bb(call)};
+  bool effect = false;
+  for (size_t i = 0; i < blocks.size() && !effect; ++i) {
+    for (edge way_out : blocks[i]->succs) {
+      basic_block next = way_out->dest;
+      if (next == EXIT_BLOCK_PTR_FOR_FN(cfun) || std::ranges::count(blocks, next) > 0) continue;
+      blocks.push_back(next);
+      for_each_statement(next, [&](gimple* statement) { effect |= must_be_done(statement); });
+    }
+    effect |= blocks.size() > kMostBlocks;
+  }
+  return !effect;
+}
+
+// As in `return a && f()`, `e = f(); if (e) return e; return 0` or `return (int)(long)f()`.
+bool work_on_result_may_vanish(gimple* call) {
+  tree result = gimple_call_lhs(call);
+  const Fate fate = fate_of(result);
+  return (fate.tested || (fate.may_be_returned && fate.operations > 1)) &&
+         TYPE_MODE(TREE_TYPE(result)) == TYPE_MODE(TREE_TYPE(DECL_RESULT(current_function_decl))) &&
+         is_last_effect_on_every_path(call);
 }
 
 // Callees are compiled before their callers, unless they call each other.
@@ -63,8 +98,8 @@ bool calls_a_dead_end(gimple* call) {
 
 struct End {
   gimple* call;
-  // Whether a local in memory is read or written between the call and the exit.
-  bool locals_follow;
+  // Whether work on locals in memory, or on the result, lies between the call and the exit.
+  bool work_follows;
 };
 
 bool uses_local(gimple* statement) {
@@ -73,10 +108,13 @@ bool uses_local(gimple* statement) {
           local_behind(gimple_assign_rhs1(statement)) != NULL_TREE);
 }
 
-bool may_be_a_jump(gimple* statement) {
-  return is_real_call(statement) && !calls_a_dead_end(statement) &&
-         (VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl))) ||
-          may_be_returned(gimple_call_lhs(statement)));
+void add_if_it_may_be_a_jump(gimple* statement, bool locals_follow, std::vector<End>& ends) {
+  if (!is_real_call(statement) || calls_a_dead_end(statement)) return;
+  const bool work = work_on_result_may_vanish(statement);
+  if (work || VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl))) ||
+      fate_of(gimple_call_lhs(statement)).may_be_returned) {
+    ends.push_back({statement, work || locals_follow});
+  }
 }
 
 // Looks back from the exit for calls after which nothing is left that must be done.
@@ -96,7 +134,7 @@ std::vector<End> find_ends() {
           last_effect == statement ? locals_below : locals_follow || uses_local(statement);
     });
     if (last_effect != nullptr) {
-      if (may_be_a_jump(last_effect)) ends.push_back({last_effect, locals_follow});
+      add_if_it_may_be_a_jump(last_effect, locals_follow, ends);
       continue;
     }
     for (edge way_in : block->preds) {
@@ -134,7 +172,7 @@ class Scopes {
   Scopes& operator=(const Scopes&) = delete;
   ~Scopes() { destroy_live_vars(by_block_); }
 
-  GuardSet guards_for(gimple* call, bool locals_follow) {
+  GuardSet guards_for(gimple* call, bool work_follows) {
     bitmap in_scope = live_vars_at_stmt(by_block_, &numbers_, call);
     bool hindered = false;
     bool hopeless = false;
@@ -146,7 +184,7 @@ class Scopes {
     BITMAP_FREE(in_scope);
     if (hopeless) return 0;
     if (closes_a_cycle(call)) return bit(Guard::recursion);
-    if (locals_follow || parameter_in_memory_) return bit(Guard::tail_call);
+    if (work_follows || parameter_in_memory_) return bit(Guard::tail_call);
     return hindered ? bit(Guard::tail_call_scope) : 0;
   }
 
@@ -169,7 +207,7 @@ GuardSet tail_call_guards(Locals& locals) {
   }
   Scopes scopes(locals);
   GuardSet guards = 0;
-  for (const End& end : ends) guards |= scopes.guards_for(end.call, end.locals_follow);
+  for (const End& end : ends) guards |= scopes.guards_for(end.call, end.work_follows);
   return guards;
 }
 

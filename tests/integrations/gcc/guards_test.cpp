@@ -39,6 +39,49 @@ constexpr std::array kCases{
       void use(int*) __attribute__((nonnull));
       void f(int* p) { use((int*)(long)LATE(p, 0)); })",
          "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
+    Case{"RecursionBehindAnAnd", Guard::recursion, R"(
+      #ifdef OTHER
+      _Bool all(volatile int*);
+      int main(void) { volatile int n = 1000000; return !all(&n); }
+      #else
+      _Bool all(volatile int* n) { return *n == 0 || ((*n)-- > 0 && all(n)); }
+      #endif)",
+         kRunsInASmallStack, bit(Guard::tail_call)},
+    Case{"TailCallWhoseErrorIsPassedOn", Guard::tail_call, R"(
+      #ifdef OTHER
+      int odd(int n) { return even(n - 1); }
+      int main(void) { return even(1000000); }
+      #else
+      int even(int n) { if (!n) return 0; int error = odd(n); if (error) return error; return 0; }
+      #endif)",
+         kRunsInASmallStack},
+    Case{"ConstantWithoutADefinition", Guard::link_assertion, R"(
+      #include <algorithm>
+      struct Pool { static const int kLimit = 64; };
+      int f(int n) { return odd(std::min(n, Pool::kLimit)); })",
+         "$CC -x c++ -c a.c; test $(nm -u a.o | grep -c kLimit) = 0", bit(Guard::tail_call)},
+    Case{"FeatureThatIsCompiledOut", Guard::constant_branch, R"(
+      volatile int noise;
+      int f(int packed, int loud) {
+        int error = 0;
+        if (packed) error = -1;
+        if (loud) { noise++; noise++; noise++; noise++; }
+        if (error) return error;
+        if (packed) missing(loud);
+        return 0;
+      })",
+         kNothingUndefined},
+    Case{"FeatureThatAFlagRefuses", Guard::constant_branch, R"(
+      volatile int noise;
+      static inline void refuse(int packed) { if (packed) { noise++; __builtin_trap(); } }
+      void f(int n) { int packed = n > 1; refuse(packed); noise++; if (packed) missing(n); })",
+         kNothingUndefined},
+    Case{"FeatureThatAFieldSwitchesOff", Guard::constant_branch,
+         "void f(int* p) { if (LATE(p, 0)) missing(1); }", kNothingUndefined},
+    Case{"FeatureAboveTheHighestLevel", Guard::constant_branch, R"(
+      static inline int level(int wanted) { return wanted > 1 ? 1 : wanted; }
+      void f(int wanted) { if (level(wanted) >= 2) missing(wanted); })",
+         kNothingUndefined},
     Case{"CompilersOwnProfile", Guard::feedback, kUnit,
          "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s "
          "plain.s"},
@@ -59,7 +102,7 @@ constexpr std::array kCases{
     Case{"BuildBugOn", Guard::error_call, R"(
       void bug(void) __attribute__((error("BUILD_BUG_ON")));
       void f(int* p) { if (LATE(p, 1) != 1) bug(); })",
-         "$CC -c a.c"},
+         "$CC -c a.c", bit(Guard::constant_branch)},
     Case{"FortifyStillRefusesOpenWithoutMode", Guard::error_call, R"(
       #include <fcntl.h>
       int f(const char* name, int* p) { return open(name, LATE(p, FLAGS)); })",
@@ -100,7 +143,7 @@ constexpr std::array kCases{
     Case{"LinkError", Guard::link_assertion, R"(
       void link_error(void);
       void f(int* p) { if (LATE(p, 1) != 1) link_error(); })",
-         kNothingUndefined},
+         kNothingUndefined, bit(Guard::constant_branch)},
     Case{"SquareNeedsNoMathsLibrary", Guard::helper_call, R"(
       #include <math.h>
       double f(double x, int* p) { return pow(x, LATE(p, 2)); })",
