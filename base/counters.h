@@ -68,6 +68,7 @@ enum class Counter : uint8_t {
   input_unstable,
   untraceable,
   too_large,
+  output_contested,
   count
 };
 
@@ -135,6 +136,7 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(unstored, input_unstable, "an input changed during the compile"),
     MLWRAP_ROW(unstored, untraceable, "its inputs or outputs could not be followed"),
     MLWRAP_ROW(unstored, too_large, "an input or the result is too large"),
+    MLWRAP_ROW(unstored, output_contested, "another program wrote to its output meanwhile"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kCounters));

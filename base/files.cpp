@@ -109,6 +109,11 @@ std::string real_path(const std::string& path) {
   return absolute_path(std::string(name_of(path)), real_path(folder));
 }
 
+std::string link_target(const std::string& path) {
+  boost::system::error_code not_a_link;
+  return fs::read_symlink(path, not_a_link).string();
+}
+
 std::string parent_of(const std::string& path) {
   const size_t slash = path.rfind('/');
   if (slash == std::string::npos) return ".";

@@ -35,6 +35,8 @@ bool file_exists(const std::string& path);
 std::string absolute_path(const std::string& path, const std::string& base = "");
 // Absolute, with the links resolved in as much of the path as exists.
 std::string real_path(const std::string& path);
+// Empty if it is no link.
+std::string link_target(const std::string& path);
 std::string parent_of(const std::string& path);
 std::string_view name_of(std::string_view path);
 

@@ -1,15 +1,11 @@
 #include "base/installation.h"
 
-#include <boost/filesystem/operations.hpp>
-
 #include "base/files.h"
 
 namespace mlwrap {
 
 const std::string& own_program() {
-  boost::system::error_code ignored;
-  static const std::string path =
-      boost::filesystem::read_symlink("/proc/self/exe", ignored).string();
+  static const std::string path = link_target("/proc/self/exe");
   return path;
 }
 

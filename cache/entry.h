@@ -19,6 +19,8 @@ enum class InputKind : uint8_t {
   // The contents of the program that PATH gives for the name.
   program,
   variable,
+  // Where it leads, if it is a link.
+  link,
   // Its real path, if that is shorter. GCC then calls a system header by that.
   shortcut,
   // The name of each of these is an encoded list of paths, and the state says which are alike.

@@ -17,16 +17,27 @@ bool is_complete(const Observed& observed, const Call& call, const Destinations&
     return input.kind == InputKind::contents && input.name == call.source;
   };
   return std::ranges::any_of(observed.inputs, is_source) &&
-         std::ranges::find(observed.written, destinations.output) != observed.written.end();
+         observed.written.contains(destinations.output);
 }
 
-std::optional<Outputs> read_outputs(const Observed& observed, const Destinations& destinations) {
+// Another program may have written to the same path meanwhile.
+bool is_as_left(const std::string& path, const Stamp& left) {
+  const Stamp now = stamp_of(path).value_or(Stamp{});
+  return std::tie(now.inode, now.size, now.modified_ns) ==
+         std::tie(left.inode, left.size, left.modified_ns);
+}
+
+tl::expected<Outputs, Cause> read_outputs(const Observed& observed,
+                                          const Destinations& destinations) {
   Outputs outputs;
   size_t room = kMaxResultBytes;
-  for (const std::string& path : observed.written) {
-    if (path != destinations.output && !file_exists(path)) continue;
+  for (const auto& [path, left] : observed.written) {
+    const bool expected = path == destinations.output || path == destinations.dependency_file;
+    if (!expected && !file_exists(path)) continue;
     auto bytes = read_file(path, room);
-    if (!bytes) return std::nullopt;
+    if (left && !is_as_left(path, *left))
+      return tl::make_unexpected(Cause{Counter::output_contested, path});
+    if (!bytes) return tl::make_unexpected(Cause{Counter::too_large, path});
     room -= bytes->size();
     if (path == destinations.output) {
       outputs.main = std::move(*bytes);
@@ -74,8 +85,8 @@ void find_circumstances(const Observed& observed, const Outputs& outputs, const 
   std::set<Dependence>& found = leads.depends_on;
   const std::string messages = outputs.out + outputs.err;
   if (!messages.empty()) found.insert({terminal});
-  if (contains(messages, call[output])) found.insert({output});
-  if (observed.ran_a_script) found.insert({{folder}, {roots}});
+  if (contains(messages, name_of(call[output]))) found.insert({output});
+  if (observed.ran_a_script) found.insert({{folder}, {roots}, {output}, {dependency_file}});
   if (!outputs.side_files.empty()) found.insert({{output}, {dependency_file}});
   if (outputs.dependencies != move_dependencies(outputs.dependencies, call.roots, call.roots,
                                                 outputs.dependency_target) &&
@@ -116,7 +127,7 @@ tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Fin
   observed->inputs.push_back(
       {InputKind::contents, leads.program, stamp_of(leads.program).value_or(Stamp{})});
   auto outputs = read_outputs(*observed, destinations);
-  if (!outputs) return tl::make_unexpected(Cause{Counter::too_large, destinations.output});
+  if (!outputs) return tl::make_unexpected(outputs.error());
   outputs->dependency_target = destinations.dependency_target;
   outputs->roots = call.roots;
   outputs->out = finished.out;

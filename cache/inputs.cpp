@@ -104,6 +104,8 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
       return names_in_folder(absolute_path(path, call_.working_folder))
           .map([](const auto& names) { return digest_of(wire::encode(names)); })
           .value_or("");
+    case InputKind::link:
+      return link_target(absolute_path(path, call_.working_folder));
     case InputKind::shortcut:
       return shortcut(path);
     case InputKind::program:

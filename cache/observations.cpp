@@ -17,13 +17,17 @@ constexpr std::array kAlwaysConsulted{"LANG",        "LANGUAGE",        "LC_ALL"
 
 // These differ between builds, and either have no effect or have one that is followed otherwise:
 // in the programs that are found, the working folder, or the terminal.
-constexpr std::array<std::string_view, 11> kHarmlessVariables{
-    "COLORTERM", "COLUMNS", "HOME", "MAKEFLAGS", "PATH",        "PWD",
-    "TEMP",      "TERM",    "TMP",  "TMPDIR",    kTraceVariable};
+constexpr std::array<std::string_view, 12> kHarmlessVariables{
+    "FAKEROOTKEY", "COLORTERM", "COLUMNS", "HOME", "MAKEFLAGS", "PATH",
+    "PWD",         "TEMP",      "TERM",    "TMP",  "TMPDIR",    kTraceVariable};
 
 // Seeds for names, the terminal of a shell, and what -march=native asks, which is in the key.
 constexpr std::array<std::string_view, 6> kHarmlessFiles{
     "/dev/null", "/dev/urandom", "/dev/tty", ".", "/proc/cpuinfo", "/proc/self/exe"};
+
+// Shells make these up.
+constexpr std::array<std::string_view, 5> kClockVariables{"EPOCHREALTIME", "EPOCHSECONDS", "RANDOM",
+                                                          "SECONDS", "SRANDOM"};
 
 constexpr size_t kLargestScript = size_t{1} << 20;
 
@@ -47,6 +51,8 @@ class Observer {
     }
     observed_.inputs.reserve(events.size());
     places_.reserve(events.size());
+    add(InputKind::presence, ".",
+        {.mode = S_IFDIR});  // It may be a searched folder by another name.
     for (const char* name : kAlwaysConsulted) add(InputKind::variable, name);
     for (const Event& event : events) {
       if (const Cause cause = take(event)) return tl::make_unexpected(cause);
@@ -63,6 +69,7 @@ class Observer {
       return {};
     }
     if (is_among(kHarmlessFiles, name) || lies_in(name, support_folder())) return {};
+    if (is_routine_check(event)) return {};
     if (event.act == Act::strayed || is_virtual(name))
       return {Counter::untraceable, std::string(name)};
     if (const auto output = outputs_.find(name); output != outputs_.end()) {
@@ -82,24 +89,36 @@ class Observer {
       case Act::listed:
         add(InputKind::listing, name, event.stamp);
         return {};
+      case Act::followed:
+        add(InputKind::link, name);
+        return {};
+      case Act::removed:
+        if (event.stamp.mode != 0) return {Counter::untraceable, std::string(name)};
+        [[fallthrough]];
       case Act::found:
       case Act::missed:
-        if (!is_checked_in_any_case(name)) add(InputKind::presence, name, event.stamp);
+        add(InputKind::presence, name, event.stamp);
         return {};
       default:
         if (!event.stamp.regular()) return {Counter::untraceable, std::string(name)};
         add(InputKind::contents, name, event.stamp);
         if (event.act == Act::loaded) add_rivals_of_library(name);
-        if (event.act == Act::interpreted) add_variables_of_script(std::string(name));
-        return {};
+        return event.act == Act::interpreted ? add_variables_of_script(std::string(name)) : Cause{};
     }
   }
 
-  // Whether the result depends on the working folder is judged elsewhere.
-  [[nodiscard]] bool is_checked_in_any_case(std::string_view path) const {
-    return std::ranges::any_of(routine_folders_, [&](std::string_view entry) {
-      return !entry.empty() && entry.substr(1) == path;
-    });
+  // A compiler looks at the working and temporary folders in any case. That says nothing of the
+  // result, unless an option names them too.
+  [[nodiscard]] bool is_routine_check(const Event& event) const {
+    const auto is_it = [&](std::string_view entry) {
+      return !entry.empty() && entry.substr(1) == event.name;
+    };
+    const auto names_it = [&](const std::string& word) {
+      return !contains(word, "=") && call_.roots.concrete(word).ends_with(event.name);
+    };
+    return (event.act == Act::found || event.act == Act::missed) &&
+           std::ranges::any_of(routine_folders_, is_it) &&
+           std::ranges::none_of(call_.words, names_it);
   }
 
   Cause take_on_output(const Event& event, bool& written) {
@@ -107,8 +126,11 @@ class Observer {
     if ((reads && !written) || (event.act == Act::wrote && !event.stamp.regular())) {
       return {Counter::untraceable, std::string(event.name)};
     }
-    if (event.act == Act::wrote && !std::exchange(written, true))
-      observed_.written.emplace_back(event.name);
+    if (event.act == Act::wrote) {
+      written = true;
+      observed_.written[std::string(event.name)].reset();
+    }
+    if (event.act == Act::finished) observed_.written[std::string(event.name)] = event.stamp;
     return {};
   }
 
@@ -124,7 +146,7 @@ class Observer {
   }
 
   // An interpreter copies the whole environment, so any word of the script may name a variable.
-  void add_variables_of_script(const std::string& path) {
+  Cause add_variables_of_script(const std::string& path) {
     observed_.ran_a_script = true;
     add(InputKind::variable, "PATH");
     const std::string text = read_file(path, kLargestScript).value_or("");
@@ -134,8 +156,10 @@ class Observer {
       end = std::find_if_not(start, text.end(), in_word);
       const std::string word(start, end);
       const bool expanded = start != text.begin() && (start[-1] == '$' || start[-1] == '{');
+      if (is_among(kClockVariables, word)) return {Counter::uses_clock, path};
       if (word != "_" && (expanded || word != lower_case(word))) add(InputKind::variable, word);
     }
+    return {};
   }
 
   // A file that was seen in two states is listed twice, and one of them will not check out.

@@ -1,9 +1,11 @@
 #include "cache/restore.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 
+#include "base/descriptor.h"
 #include "base/files.h"
 #include "cache/dependency_file.h"
 
@@ -16,14 +18,23 @@ struct File {
   bool replaced_by_compiler = false;
 };
 
-// Removing the old file first also spares the flush that ext4 makes for a rename over one.
-bool make_way(const File& file) {
+// Whoever made the empty file may hold it open, so compilers keep it.
+bool fill(const File& file) {
+  Descriptor empty(open(file.path.c_str(), O_WRONLY | O_CLOEXEC));
+  return empty && write_all(empty.get(), file.bytes) && close(empty.release()) == 0;
+}
+
+bool put(const File& file) {
+  if (!may_grow_to(file.bytes.size())) return false;
   struct stat old{};
-  if (lstat(file.path.c_str(), &old) != 0) return may_grow_to(file.bytes.size());
-  const bool same_effect =
-      file.replaced_by_compiler || (old.st_nlink == 1 && (old.st_mode & S_IWUSR) != 0);
-  return S_ISREG(old.st_mode) && same_effect && may_grow_to(file.bytes.size()) &&
-         unlink(file.path.c_str()) == 0;
+  if (lstat(file.path.c_str(), &old) != 0) return replace_file(file.path, file.bytes).has_value();
+  if (!S_ISREG(old.st_mode)) return false;
+  if (old.st_size == 0) return fill(file);
+  if (!file.replaced_by_compiler && (old.st_nlink > 1 || (old.st_mode & S_IWUSR) == 0))
+    return false;
+  // Removing the old file first spares the flush that ext4 makes for a rename over one.
+  return unlink(file.path.c_str()) == 0 && replace_file(file.path, file.bytes) &&
+         (file.replaced_by_compiler || chmod(file.path.c_str(), old.st_mode) == 0);
 }
 
 }  // namespace
@@ -41,9 +52,7 @@ bool restore(const Outputs& outputs, const Roots& roots, const Destinations& des
   for (const SideFile& side : outputs.side_files) files.push_back({side.path, side.bytes});
   // Last, so that an interrupted hit does not look finished to make.
   files.push_back({destinations.output, outputs.main, destinations.output_is_replaced});
-  return std::ranges::all_of(files, [](const File& file) {
-    return make_way(file) && replace_file(file.path, file.bytes);
-  });
+  return std::ranges::all_of(files, put);
 }
 
 }  // namespace mlwrap::cache

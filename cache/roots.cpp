@@ -54,7 +54,7 @@ bool lies_in(std::string_view path, std::string_view folder) {
 
 bool needs_no_quoting(std::string_view name) {
   return std::ranges::all_of(name, [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
+    return std::isalnum(c) != 0 || c >= 0x80 ||
            std::string_view("/._-+@,~").find(static_cast<char>(c)) != std::string_view::npos;
   });
 }

@@ -26,6 +26,12 @@ enum class Act : uint8_t {
   found,
   missed,
   wrote,
+  // The stamp is that of the very file that was opened to be written, when its writer ended.
+  finished,
+  // It was to be removed. The stamp has a type if it was.
+  removed,
+  // It was asked where it leads, as a link.
+  followed,
   // The name is that of a program that was looked up on PATH.
   searched,
   // The name is that of an environment variable.

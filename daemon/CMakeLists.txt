@@ -9,7 +9,6 @@ add_library(mlwrap_daemon STATIC
   compile_talk.cpp
   conversation.cpp
   database.cpp
-  memory_budget.cpp
   server.cpp)
 target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY} Threads::Threads)
 

@@ -5,7 +5,6 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/wire.h"
-#include "daemon/memory_budget.h"
 #include "predictor/model.h"
 #include "predictor/profile.h"
 
@@ -37,6 +36,19 @@ CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice adv
   if (!request_.no_look_up || request_.stores) visit_.emplace(services_, request_, advice_);
 }
 
+CompileTalk::~CompileTalk() {
+  if (claim_) services_.writers.erase(*claim_);
+}
+
+// Two compilers may even write into one file, which no stamp would show.
+void CompileTalk::claim_output() {
+  if (claim_) return;
+  claim_ = services_.writers.emplace(request_.output, false);
+  const auto [first, end] = services_.writers.equal_range(request_.output);
+  if (std::next(first) != end)
+    std::for_each(first, end, [](auto& writer) { writer.second = true; });
+}
+
 protocol::Opening CompileTalk::open() {
   protocol::Opening opening;
   if (!request_.no_look_up) {
@@ -44,9 +56,11 @@ protocol::Opening CompileTalk::open() {
     opening.saved_us = visit_->time_saved_us();
     if (!opening.hit.empty()) chore_ = Chore::note_hit;
     opening.busy = opening.hit.empty() && must_wait();
-    if (opening.busy || !opening.hit.empty()) return opening;
-    chore_ = Chore::explain_miss;
+    if (opening.busy) return opening;
+    if (opening.hit.empty()) chore_ = Chore::explain_miss;
   }
+  claim_output();
+  if (!opening.hit.empty()) return opening;
   if (request_.stores) {
     std::erase_if(services_.flights, [](const auto& entry) { return entry.second.expired(); });
     services_.flights[visit_->flight_key()] = own_flight_ =
@@ -58,7 +72,6 @@ protocol::Opening CompileTalk::open() {
   const auto known = services_.compilers.find(request_.compiler);
   if (known != services_.compilers.end()) opening.support = known->second;
   opening.remembered = remembered_ && may_skip_passes(request_.policy);
-  opening.heap_percent = spare_heap_percent(services_.clients);
   return opening;
 }
 
@@ -102,7 +115,9 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   chore_ = Chore::store;
   // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
   update_memory(report.late_message);
-  if (request_.stores && !report.harvest.outputs.empty()) {
+  if (request_.stores && claim_ && (*claim_)->second) {
+    record_.unstored = {Counter::output_contested, request_.output};
+  } else if (request_.stores && !report.harvest.outputs.empty()) {
     if (auto admitted = visit_->admit(report.harvest, record_)) {
       std::tie(record_.entry, conditions_) = std::move(*admitted);
       outputs_ = std::move(report.harvest.outputs);

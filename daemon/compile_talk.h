@@ -11,6 +11,8 @@ class CompileTalk {
   CompileTalk(const CompileTalk&) = delete;
   CompileTalk& operator=(const CompileTalk&) = delete;
 
+  ~CompileTalk();
+
   // Asked again for as long as the answer is `busy`.
   protocol::Opening open();
   void learn(const protocol::CompilerSupport& support);
@@ -24,6 +26,7 @@ class CompileTalk {
   enum class Chore : uint8_t { none, note_hit, explain_miss, store };
 
   bool must_wait();
+  void claim_output();
   void store();
   void update_memory(bool late_message);
 
@@ -32,6 +35,7 @@ class CompileTalk {
   const Advice advice_;
   pid_t wrapper_;
   std::optional<CacheVisit> visit_;
+  std::optional<decltype(Services::writers)::iterator> claim_;
   std::shared_ptr<Flight> own_flight_;
   // Only one other compile is waited for: if that is not stored, the next would not be either.
   std::optional<std::weak_ptr<Flight>> awaited_;

@@ -5,6 +5,26 @@
 namespace mlwrap {
 namespace {
 
+// A daemon that has been idle for so long makes way for a client that sees other files.
+constexpr auto kRightOfWay = std::chrono::seconds(2);
+
+// A daemon cannot shed the hard limits of the build that started it.
+bool has_more_room(pid_t client) {
+  static const auto limited = [] {
+    std::vector<std::pair<decltype(RLIMIT_AS), rlim_t>> found;
+    for (const auto resource : {RLIMIT_AS, RLIMIT_CPU, RLIMIT_DATA, RLIMIT_FSIZE}) {
+      rlimit own{};
+      if (getrlimit(resource, &own) == 0 && own.rlim_max != RLIM_INFINITY)
+        found.emplace_back(resource, own.rlim_max);
+    }
+    return found;
+  }();
+  return std::ranges::any_of(limited, [&](const auto& own) {
+    rlimit theirs{};
+    return prlimit(client, own.first, nullptr, &theirs) == 0 && theirs.rlim_max > own.second;
+  });
+}
+
 template <class Message>
 Conversation::Response reply(const Message& message) {
   return {.reply = Frame::of(message)};
@@ -15,6 +35,10 @@ Conversation::Response refuse(std::string cause) {
 }
 
 }  // namespace
+
+Conversation::~Conversation() {
+  if (greeted_) services_.last_served = std::chrono::steady_clock::now();
+}
 
 Conversation::Response Conversation::respond(const Frame& request) {
   using namespace protocol;
@@ -42,7 +66,11 @@ Conversation::Response Conversation::greet(const protocol::Hello& hello) {
     services_.outdated |= !hello.version.empty();
     return refuse("the daemon is version " + services_.identity.version);
   }
-  if (hello.view != services_.identity.view) return refuse("the daemon sees other files");
+  if (hello.view != services_.identity.view) {
+    services_.outdated |= std::chrono::steady_clock::now() - services_.last_served > kRightOfWay;
+    return refuse("the daemon sees other files");
+  }
+  services_.outdated |= has_more_room(client_);
   greeted_ = true;
   return {};
 }

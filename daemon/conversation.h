@@ -15,6 +15,10 @@ class Conversation {
 
   Conversation(Services& services, pid_t client) : services_(services), client_(client) {}
 
+  Conversation(const Conversation&) = delete;
+  Conversation& operator=(const Conversation&) = delete;
+  ~Conversation();
+
   Response respond(const Frame& request);
 
   // Work that the client need not wait for. Call it after sending each reply.

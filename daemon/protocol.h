@@ -89,11 +89,9 @@ struct Opening {
   CompilerSupport support;
   // The unit needed a retry before, so it gets every pass now.
   bool remembered = false;
-  uint32_t heap_percent = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered,
-                    self.heap_percent);
+    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered);
   }
 };
 

@@ -118,7 +118,6 @@ class Server {
   }
 
   void on_client_gone() {
-    last_client_ = Clock::now();
     if (--services_.clients == 0 && services_.outdated) context_.stop();
   }
 
@@ -130,7 +129,8 @@ class Server {
       services_.log.commit();
       services_.hit_log.commit();
       services_.store.commit();
-      if (services_.clients == 0 && (Clock::now() - last_client_ >= idle_ || !owns_socket())) {
+      if (services_.clients == 0 &&
+          (Clock::now() - services_.last_served >= idle_ || !owns_socket())) {
         context_.stop();
       }
     }
@@ -147,7 +147,6 @@ class Server {
   std::chrono::seconds idle_;
   std::string socket_path_ = folder_.short_path(StateFolder::kSocket);
   uint64_t socket_inode_ = 0;
-  Clock::time_point last_client_ = Clock::now();
   // Declared before the context, whose coroutines refer to it.
   Services services_;
   asio::io_context context_{1};

@@ -1,6 +1,7 @@
 // All that the daemon's clients share.
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
 
@@ -43,11 +44,14 @@ struct Services {
   // The limit of the last client that stored, while the cache is still above it.
   std::optional<uint64_t> trim_to;
   std::map<std::string, std::weak_ptr<Flight>> flights;
+  // The output of each call in progress, and whether another call has had the same.
+  std::multimap<std::string, bool> writers;
   size_t results_being_packed = 0;
   AdviceCache advice;
   std::map<std::string, protocol::CompilerSupport> compilers;
   size_t clients = 0;
-  // A client of another version has called: make way for its daemon as soon as possible.
+  std::chrono::steady_clock::time_point last_served = std::chrono::steady_clock::now();
+  // A client needs a daemon of its own kind: make way as soon as possible.
   bool outdated = false;
 
   // Runs `work` on another thread, and then `done` on the daemon's own.

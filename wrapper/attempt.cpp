@@ -88,11 +88,8 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
   if (means.plugin) {
     if (!channel.open()) return system_failure("socketpair");
     add_plugin(command);
-    for (const auto& [name, value] :
-         {std::pair<std::string, int>{gcc::kChannelVariable, channel.plugins.get()},
-          std::pair<std::string, int>{gcc::kHeapVariable, means.heap_percent}}) {
-      command.environment.push_back(name + "=" + std::to_string(value));
-    }
+    command.environment.push_back(std::string(gcc::kChannelVariable) + "=" +
+                                  std::to_string(channel.plugins.get()));
     options.watched = channel.ours.get();
     options.on_readable = [&](const Finished& so_far) {
       return relay(channel.ours.get(), so_far, daemon, attempt);

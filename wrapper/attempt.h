@@ -15,7 +15,6 @@ struct Means {
   bool plugin = false;
   bool cheap_flags = false;
   bool preload = false;
-  uint32_t heap_percent = 0;
   // Room for a trace; 0 for none.
   size_t trace_bytes = 0;
 };

@@ -118,7 +118,6 @@ Means CompileJob::means() const {
           .cheap_flags =
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
-          .heap_percent = cheap ? opening_.heap_percent : 0,
           .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
 }
 

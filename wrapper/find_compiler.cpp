@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/filesystem/operations.hpp>
 
 #include "base/descriptor.h"
 #include "base/files.h"
@@ -27,11 +26,10 @@ bool is_among(const auto& names, std::string_view name) {
 
 // The name of the file at the end of a chain of links.
 std::string final_name(std::string path) {
-  boost::system::error_code not_a_link;
   for (int hops = 0; hops < 40; ++hops) {
-    const auto target = boost::filesystem::read_symlink(path, not_a_link);
-    if (not_a_link) break;
-    path = absolute_path(target.string(), parent_of(path));
+    const std::string target = link_target(path);
+    if (target.empty()) break;
+    path = absolute_path(target, parent_of(path));
   }
   return std::string(name_of(path));
 }

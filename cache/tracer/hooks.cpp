@@ -17,6 +17,7 @@ namespace {
 using mlwrap::cache::Act;
 using mlwrap::cache::tracer::note;
 using mlwrap::cache::tracer::note_open;
+using mlwrap::cache::tracer::note_path;
 using mlwrap::cache::tracer::note_probe;
 
 int flags_of(const char* mode) {
@@ -39,6 +40,10 @@ void note_access(bool granted, int folder, const char* path, int mode) {
 
 void note_real_path(const char* path, const char* real) {
   if (real != nullptr) note_probe(AT_FDCWD, path, Act::resolved);
+}
+
+void note_removal(bool removed, int folder, const char* path) {
+  note_path(Act::removed, folder, path, {.mode = removed ? S_IFREG : 0U});
 }
 
 void note_search(const char* program) {
@@ -105,6 +110,8 @@ using File = FILE*;
   AFTER(File, freopen##W, (Text path, Text mode, File old), (path, mode, old),                      \
         note_open(AT_FDCWD, path, flags_of(mode), descriptor_of(result)))                           \
   AFTER(int, mkstemp##W, (char* path), (path), note_open(AT_FDCWD, path, O_WRONLY, result))         \
+  AFTER(int, mkstemps##W, (char* path, int suffix), (path, suffix),                                 \
+        note_path(Act::wrote, AT_FDCWD, path, {.mode = S_IFREG}))                                   \
   AFTER(int, stat##W, (Text path, void* out), (path, out), note_answer(result == 0, AT_FDCWD, path)) \
   AFTER(int, lstat##W, (Text path, void* out), (path, out), note_probe(AT_FDCWD, path))             \
   AFTER(int, fstatat##W, (int at, Text path, void* out, int flags), (at, path, out, flags),         \
@@ -123,6 +130,10 @@ AFTER(char*, realpath, (Text path, char* out), (path, out), note_real_path(path,
 AFTER(char*, __realpath_chk, (Text path, char* out, size_t size), (path, out, size), note_real_path(path, result))
 AFTER(char*, canonicalize_file_name, (Text path), (path), note_real_path(path, result))
 AFTER(int, rename, (Text from, Text to), (from, to), if (result == 0) note_probe(AT_FDCWD, to, Act::wrote))
+AFTER(int, unlink, (Text path), (path), note_removal(result == 0, AT_FDCWD, path))
+AFTER(int, unlinkat, (int at, Text path, int flags), (at, path, flags), note_removal(result == 0, at, path))
+BEFORE(ssize_t, readlink, (Text path, char* out, size_t size), (path, out, size), note_path(Act::followed, AT_FDCWD, path))
+BEFORE(ssize_t, readlinkat, (int at, Text path, char* out, size_t size), (at, path, out, size), note_path(Act::followed, at, path))
 BEFORE(void*, opendir, (Text path), (path), note_probe(AT_FDCWD, path, Act::listed))
 BEFORE(int, chdir, (Text path), (path), note(Act::strayed, path))
 BEFORE(int, fchdir, (int folder), (folder), note(Act::strayed, "another working folder"))

@@ -13,6 +13,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <string_view>
 
 namespace mlwrap::cache::tracer {
@@ -25,12 +26,20 @@ constexpr int64_t kLongestWaitNs = kSecondNs / 20;
 constexpr std::array<std::string_view, 9> kInterpreters{"sh",  "dash", "bash",   "busybox", "ksh",
                                                         "zsh", "perl", "python", "ruby"};
 
+// A copy of the descriptor keeps the file, whatever becomes of its name.
+struct Output {
+  int descriptor = -1;
+  const char* path = nullptr;
+};
+
 struct Process {
   TraceHeader* log = nullptr;
   size_t capacity = 0;
   bool interpreter = false;
   int64_t started_ns = 0;
   size_t libraries_at_start = 0;
+  std::array<Output, 8> outputs{};
+  size_t output_count = 0;
 };
 
 Process& self() {
@@ -105,7 +114,21 @@ bool is_interpreter() {
 }
 
 [[gnu::destructor]] void finish() {
-  if (self().log != nullptr) note_libraries(self().libraries_at_start);
+  if (self().log == nullptr) return;
+  note_libraries(self().libraries_at_start);
+  for (const Output& output : std::span(self().outputs).first(self().output_count)) {
+    note(Act::finished, output.path, stamp_at(output.descriptor, ""));
+  }
+}
+
+// An interpreter may close or reuse any descriptor.
+void hold_output(const char* path, int descriptor) {
+  constexpr int kLowestNumber = 50;
+  Process& process = self();
+  if (process.interpreter || process.output_count == process.outputs.size()) return;
+  const Output output{fcntl(descriptor, F_DUPFD_CLOEXEC, kLowestNumber), strdup(path)};
+  if (output.descriptor >= 0 && output.path != nullptr)
+    process.outputs[process.output_count++] = output;
 }
 
 bool follows(int folder, const char* path) {
@@ -140,6 +163,11 @@ void note_open(int folder, const char* path, int flags, int descriptor) {
   // What a script appends to is its log, which no build waits for.
   if ((flags & O_APPEND) != 0 && self().interpreter) return;
   note((flags & O_APPEND) != 0 ? Act::strayed : Act::wrote, path, stamp);
+  if (stamp.regular()) hold_output(path, descriptor);
+}
+
+void note_path(Act act, int folder, const char* path, const Stamp& stamp) {
+  if (follows(folder, path)) note(act, path, stamp);
 }
 
 void note_probe(int folder, const char* path, Act act) {

@@ -9,6 +9,8 @@ namespace mlwrap::cache::tracer {
 // All of these leave `errno` alone, and do nothing outside a traced compile.
 void note(Act act, const char* name, const Stamp& stamp = {});
 
+void note_path(Act act, int folder, const char* path, const Stamp& stamp = {});
+
 // `descriptor` is what `open` gave, for the same `folder`, `path` and `flags`.
 void note_open(int folder, const char* path, int flags, int descriptor);
 

@@ -13,6 +13,7 @@ endif()
 add_compiler_module(mlwrap_plugin mlwrap_gcc
   plugin/body_guards.cpp
   plugin/constant_branches.cpp
+  plugin/dead_paths.cpp
   plugin/gates.cpp
   plugin/locals.cpp
   plugin/measure.cpp

@@ -12,6 +12,10 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 
+// Faults weigh only on short compiles. A long one would go on to take huge pages that a virtual
+// machine has given back to its host, which cost more than they save.
+constexpr int kMostBlocks = 32;
+
 char* system_mmap(void* hint, size_t size, int protection, int flags, int file, off_t offset) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the system call returns an address.
   return reinterpret_cast<char*>(syscall(SYS_mmap, hint, size, protection, flags, file, offset));
@@ -21,7 +25,9 @@ char* system_mmap(void* hint, size_t size, int protection, int flags, int file, 
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" void* mmap(void* hint, size_t size, int protection, int flags, int file, off_t offset) {
-  if (hint == nullptr && size == kHugePage && flags == (MAP_PRIVATE | MAP_ANONYMOUS)) {
+  static int blocks = 0;
+  if (hint == nullptr && size == kHugePage && flags == (MAP_PRIVATE | MAP_ANONYMOUS) &&
+      ++blocks <= kMostBlocks) {
     char* room = system_mmap(nullptr, 2 * size, protection, flags, file, offset);
     if (room != MAP_FAILED) {
       const size_t skip = -reinterpret_cast<uintptr_t>(room) % kHugePage;

@@ -129,6 +129,9 @@ inline constexpr std::array kOptions{
     OptionRow{"-fdiagnostics-format=json", Form::prefix, Effect::no_plugin},
     OptionRow{"-fdiagnostics-format=sarif", Form::prefix, Effect::no_plugin},
     OptionRow{"-fverbose-asm", Form::alone, Effect::no_plugin},
+    // With these, another process preprocesses.
+    OptionRow{"-no-integrated-cpp", Form::alone, Effect::no_plugin},
+    OptionRow{"-traditional-cpp", Form::alone, Effect::no_plugin},
     OptionRow{"-flto", Form::alone, Effect::lto_on},
     OptionRow{"-flto=", Form::prefix, Effect::lto_on},
     OptionRow{"-fno-lto", Form::alone, Effect::lto_off},

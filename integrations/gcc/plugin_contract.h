@@ -8,9 +8,6 @@ namespace mlwrap::gcc {
 // Without it the plugin only checks that it fits the compiler.
 inline constexpr const char* kChannelVariable = "MLWRAP_PLUGIN_CHANNEL";
 
-// By how many percent the compiler's heap may outgrow its usual size before a collection.
-inline constexpr const char* kHeapVariable = "MLWRAP_PLUGIN_HEAP";
-
 inline constexpr const char* kPluginFile = "mlwrap_gcc.so";
 inline constexpr const char* kHugePagesFile = "mlwrap_pages.so";
 

@@ -39,6 +39,8 @@ constexpr std::array kCases{
     Case{"DebugInformationMapped", "char f[] = __FILE__;", kMapped, true},
     Case{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;",
          "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
+    Case{"SeparatePreprocessor", "int f = sizeof __FILE__;",
+         "-no-integrated-cpp -I$TOP/include -c $TOP/src/a.c", false},
     Case{"Sanitizer", "int f(int x) { return x + 1; }",
          "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
 };
@@ -91,6 +93,24 @@ TEST_F(CheckoutsTest, HeaderNamedByItsWholePathIsTheSameForBoth) {
 TEST_F(CheckoutsTest, TemporaryFolderDoesNotMatter) {
   write("a.c", kUnit);
   ok("for t in t1 t2; do mkdir $t; TMPDIR=$PWD/$t mlwrap gcc -c a.c; rmdir $t; done");
+  EXPECT_EQ(count("hits"), 1) << ok("mlwrap explain a.c");
+}
+
+TEST_F(CheckoutsTest, WorkingFolderMayHideAFolderOnThePath) {
+  set("MLWRAP_POLICY", "exact");
+  write("src/a.c", "#include <v.h>");
+  write("src/v.h", "int one;");
+  write("build/v.h", "int two;");
+  for (const std::string here : {".", "$PWD"}) {
+    for (const std::string folder : {"src", "build"}) {
+      expect_as_plain("cd " + folder + "; $W gcc -I" + here + " -isystem ../src -c ../src/a.c");
+    }
+  }
+}
+
+TEST_F(CheckoutsTest, WorkingFolderAsBazelNamesIt) {
+  write("a.c", kUnit);
+  ok("for i in 1 2; do env PWD=/proc/self/cwd mlwrap gcc -g -c a.c; done");
   EXPECT_EQ(count("hits"), 1) << ok("mlwrap explain a.c");
 }
 

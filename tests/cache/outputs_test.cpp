@@ -28,6 +28,7 @@ constexpr std::array kCases{
     Case{"QuotedTargetAgain", "-MD -o 'o $#é.o'", "-MD -o 'o $#é.o'", true},
     Case{"QuotedOrNot", "-MD -MT 'a b'", "-MD -MQ 'a b'", false},
     Case{"PhonyOrNot", "-MD", "-MD -MP", false},
+    Case{"DependenciesOnStdoutForAPath", "-MD -MF - -o ./one.o", "-MD -MF - -o ./two.o", false},
     Case{"DependenciesOnStdout", "-MD -MF - -o one.o", "-MD -MF - -o two.o", false},
     Case{"DependenciesDiscarded", "-MD -MF /dev/null", "-MD -MF /dev/null", true},
     Case{"Assembly", "-S -o one.s", "-S", true},

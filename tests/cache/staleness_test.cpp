@@ -161,6 +161,13 @@ constexpr std::array kCases{
     Case{"BrokenLinkComesAlive",
          "mkdir first; ln -s ../v.h first/stdio.h; echo '#include <stdio.h>' >a.c", kPlain,
          "echo 'int shadow;' >v.h", "first/stdio.h is new"},
+    Case{
+        "LinkThatAScriptFollows",
+        R"sh(mkdir v1 v2; ln -s v1 current; echo 'int one;' >v1/v.h; echo 'int two;' >v2/v.h; echo '#include <v.h>' >a.c
+            printf '#!/bin/sh\nexec gcc -I$(readlink current) "$@"' >cc; chmod +x cc)sh",
+        "$W ./cc -c a.c", "ln -sfn v2 current", "current changed"},
+    Case{"OldCoverageData", "echo 'int f(void) { return 0; }' >a.c",
+         "$W gcc --coverage -frandom-seed=1 -c a.c", "touch a.gcda", "a.gcda is new"},
     Case{"NativeProcessor", "echo 'int v;' >a.c", "$W gcc -march=native -c a.c",
          "echo 'int w;' >a.c", "a.c changed"},
     Case{"Cxx", "echo 'int v;' >v.h; printf '#include <vector>\n#include \"v.h\"' >a.cc",

@@ -1,6 +1,5 @@
 #include "daemon/compile_log.h"
 
-#include "daemon/memory_budget.h"
 #include "tests/support/sandbox.h"
 
 namespace mlwrap {
@@ -39,12 +38,6 @@ TEST_F(CompileLogTest, FlippedByteLosesOneRecordOnly) {
   CompileLog log(path("log"));
   EXPECT_FALSE(log.latest("/src/1.c"));
   EXPECT_EQ(log.read_from(0).records.size(), 2);
-}
-
-TEST(MemoryBudget, ShrinksWithParallelism) {
-  constexpr uint64_t kMemory = uint64_t{16} << 30;
-  EXPECT_GT(spare_heap_percent(kMemory, 4), 0);
-  EXPECT_EQ(spare_heap_percent(kMemory, 64), 0);
 }
 
 }  // namespace

@@ -97,6 +97,24 @@ TEST_F(DaemonTest, RefusesAClientThatSeesOtherFiles) {
   EXPECT_EQ(ok("stat -c %a $MLWRAP_DIR $MLWRAP_DIR/daemon.socket"), "700\n700\n");
 }
 
+TEST_F(DaemonTest, IdleDaemonMakesWayForAClientThatSeesOtherFiles) {
+  compile();
+  const auto old = pid();
+  const auto folder = StateFolder::open(root_ + "/state");
+  ok("sleep 2.2");
+  DaemonClient(*folder, std::nullopt, {protocol::Hello::own().version, "a container"})
+      .ask<protocol::Status>(protocol::AskStatus{});
+  ok("sleep 0.2; mlwrap daemon start");
+  EXPECT_NE(pid(), old);
+}
+
+TEST_F(DaemonTest, FirstClientsHardLimitsDoNotBindTheNext) {
+  write("big.c", R"(asm(".incbin \"noise\"");)");
+  ok("head -c 300000 /dev/urandom >noise; (ulimit -f 100; mlwrap daemon start)");
+  ok("for i in 1 2 3 4; do mlwrap gcc -c big.c; sleep 0.1; done");
+  EXPECT_GE(count("hits"), 1);
+}
+
 TEST_F(DaemonTest, SecondClientHasItsOwnSettings) {
   compile();
   expect_as_plain("MLWRAP_POLICY=exact $W gcc -O2 -c a.c");
