@@ -21,8 +21,8 @@ constexpr const char* kAbout =
 
 // Makes `run` the action if the subcommand is chosen.
 template <class Run>
-void on(CLI::App* subcommand, Action& action, const Run& run) {
-  subcommand->callback([&action, run] {
+void on(CLI::App* subcommand, Action& action, Run run) {
+  subcommand->callback([&action, run = std::move(run)] {
     action = [run](const Arguments& workload) -> Result<int> {
       if constexpr (std::is_invocable_v<Run, Arguments>) {
         return run(workload);
