@@ -114,7 +114,9 @@ Means CompileJob::means() const {
   const bool cheap = settings_.enabled(Setting::cheap_process) && !capped;
   const size_t trace_bytes = capped || !may_grow_to(kTraceBytes) ? kSmallTraceBytes : kTraceBytes;
   const protocol::CompilerSupport& support = opening_.support;
-  return {.plugin = support.plugin && compile_.suits_plugin,
+  // Under `exact` its only use is to tell whether another checkout can share the result.
+  const bool useful = settings_.policy() != Policy::exact || !begin_.call.roots.folders.empty();
+  return {.plugin = support.plugin && compile_.suits_plugin && useful,
           .cheap_flags =
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
@@ -140,7 +142,8 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
 }
 
 void CompileJob::record(const Attempt& attempt, bool retried, const Attempt* retry) {
-  Ending ending = means().plugin ? Ending::compiled : Ending::no_plugin;
+  Ending ending =
+      means().plugin || settings_.policy() == Policy::exact ? Ending::compiled : Ending::no_plugin;
   if (attempt.finished.status() != 0) ending = Ending::failed;
   if (retried) ending = Ending::retried;
   protocol::Finish report{

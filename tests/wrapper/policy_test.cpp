@@ -49,11 +49,12 @@ class PolicyTest : public Sandbox {
   }
 };
 
-TEST_F(PolicyTest, ExactAndFullRunEveryPassAndStillLog) {
+TEST_F(PolicyTest, ExactAndFullRunEveryPassAndFullLogsThem) {
   write("a.cc", kProgram);
   for (const char* policy : {"exact", "full"}) {
     set("MLWRAP_POLICY", policy);
     expect_as_plain(std::string("$W g++ -O2 -g -c a.cc -DPOLICY_") + policy);
+    if (policy == std::string("exact")) continue;
     EXPECT_GT(function("a.cc", "main")["property_us"]["COMBINE.ENABLED"], 0);
   }
   EXPECT_EQ(count("tuned"), 0);
