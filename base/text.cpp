@@ -57,6 +57,14 @@ std::vector<std::string_view> words_of(std::string_view text) {
   return words;
 }
 
+std::vector<std::string> places_on(std::string_view folders, std::string_view name) {
+  std::vector<std::string> places;
+  for (const std::string_view folder : split(folders, ':')) {
+    places.push_back(std::string(folder.empty() ? "." : folder).append("/").append(name));
+  }
+  return places;
+}
+
 std::vector<Line> content_lines(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<Line> lines;

@@ -1,6 +1,7 @@
 // Reading text as people type and save it.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -14,6 +15,13 @@ std::string_view trimmed(std::string_view text);
 std::string lower_case(std::string_view text);
 std::string upper_case(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
+
+bool is_among(const auto& names, std::string_view name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+// Where a list such as PATH says to look for the name. An empty part is the working folder.
+std::vector<std::string> places_on(std::string_view folders, std::string_view name);
 
 // Keeps empty parts.
 std::vector<std::string_view> split(std::string_view text, char separator);

@@ -1,4 +1,4 @@
-// Remembers which names each folder lacks, by the folder's stamp, for all units. Half of a
+// Remembers which names each folder lacks, by the folder's stamp, for all units. Up to half of a
 // compile's inputs are paths that its header search tried in vain.
 #pragma once
 

@@ -80,10 +80,8 @@ std::string Inspector::likeness(InputKind kind, const std::string& paths) const 
 
 std::string Inspector::program(const std::string& name) {
   const std::string_view path = call_.variable("PATH");
-  for (const std::string_view folder :
-       split(path.empty() ? "/bin:/usr/bin" : path.substr(1), ':')) {
-    const std::string candidate =
-        std::string(folder.empty() ? "." : folder).append("/").append(name);
+  for (const std::string& candidate :
+       places_on(path.empty() ? "/bin:/usr/bin" : path.substr(1), name)) {
     if (faccessat(folder_.get(), candidate.c_str(), X_OK, 0) == 0) {
       if (std::string digest = contents(folder_.get(), candidate.c_str()); !digest.empty())
         return digest;

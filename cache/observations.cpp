@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/files.h"
 #include "base/installation.h"
@@ -31,10 +32,6 @@ constexpr std::array<std::string_view, 5> kClockVariables{"EPOCHREALTIME", "EPOC
 
 constexpr size_t kLargestScript = size_t{1} << 20;
 
-bool is_among(const auto& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 // What these hold differs from one process to the next.
 bool is_virtual(std::string_view path) {
   return lies_in(path, "/proc") || lies_in(path, "/sys") ||
@@ -47,7 +44,7 @@ class Observer {
 
   tl::expected<Observed, Cause> run(const std::vector<Event>& events) {
     for (const Event& event : events) {
-      if (event.act == Act::wrote) outputs_.try_emplace(event.name, false);
+      if (event.act == Act::wrote) outputs_.insert(event.name);
     }
     observed_.inputs.reserve(events.size());
     places_.reserve(events.size());
@@ -72,9 +69,7 @@ class Observer {
     if (is_routine_check(event)) return {};
     if (event.act == Act::strayed || is_virtual(name))
       return {Counter::untraceable, std::string(name)};
-    if (const auto output = outputs_.find(name); output != outputs_.end()) {
-      return take_on_output(event, output->second);
-    }
+    if (outputs_.contains(name)) return take_on_output(event);
     switch (event.act) {
       case Act::unsettled:
         return {Counter::input_unstable, std::string(name)};
@@ -121,16 +116,15 @@ class Observer {
            std::ranges::none_of(call_.words, names_it);
   }
 
-  Cause take_on_output(const Event& event, bool& written) {
+  Cause take_on_output(const Event& event) {
+    const std::string path(event.name);
     const bool reads = event.act == Act::read || event.act == Act::interpreted;
-    if ((reads && !written) || (event.act == Act::wrote && !event.stamp.regular())) {
-      return {Counter::untraceable, std::string(event.name)};
+    if ((reads && !observed_.written.contains(path)) ||
+        (event.act == Act::wrote && !event.stamp.regular())) {
+      return {Counter::untraceable, path};
     }
-    if (event.act == Act::wrote) {
-      written = true;
-      observed_.written[std::string(event.name)].reset();
-    }
-    if (event.act == Act::finished) observed_.written[std::string(event.name)] = event.stamp;
+    if (event.act == Act::wrote) observed_.written[path].reset();
+    if (event.act == Act::finished) observed_.written[path] = event.stamp;
     return {};
   }
 
@@ -138,9 +132,7 @@ class Observer {
   void add_rivals_of_library(std::string_view library) {
     const std::string_view folders = call_.variable("LD_LIBRARY_PATH");
     if (folders.size() <= 1) return;
-    for (const std::string_view folder : split(folders.substr(1), ':')) {
-      const std::string rival =
-          std::string(folder.empty() ? "." : folder).append("/").append(name_of(library));
+    for (const std::string& rival : places_on(folders.substr(1), name_of(library))) {
       add(InputKind::presence, rival, stamp_of(rival).value_or(Stamp{}));
     }
   }
@@ -178,8 +170,8 @@ class Observer {
       call_.variable("PWD"), call_.variable("TMPDIR"), call_.variable("TMP"),
       call_.variable("TEMP")};
   Observed observed_;
-  // Whether each has been written yet.
-  std::unordered_map<std::string_view, bool> outputs_;
+  // All that is written at any time in the compile.
+  std::unordered_set<std::string_view> outputs_;
   // The last input with each hash. A collision only lists an input again.
   std::unordered_map<size_t, size_t> places_;
 };

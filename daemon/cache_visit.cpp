@@ -70,7 +70,7 @@ std::string CacheVisit::look_up() {
     if (!conditions) {
       services_.store.remove(name);
     } else if (!objection_to(name, *conditions, false)) {
-      found_ = std::move(*conditions);
+      saved_us_ = conditions->compile_us;
       return name;
     }
   }

@@ -13,7 +13,7 @@ class CacheVisit {
 
   // The name of an entry that is right for the call, or nothing.
   std::string look_up();
-  [[nodiscard]] uint64_t time_saved_us() const { return found_.compile_us; }
+  [[nodiscard]] uint64_t time_saved_us() const { return saved_us_; }
 
   // Equal for calls of which one's result is likely to serve the other.
   [[nodiscard]] std::string flight_key() const;
@@ -39,7 +39,7 @@ class CacheVisit {
   std::string advice_tag_;
   std::string key_;
   std::vector<std::string> candidates_;
-  cache::Conditions found_;
+  uint64_t saved_us_ = 0;
 };
 
 // The record that an entry file holds.

@@ -20,10 +20,6 @@ constexpr std::array<std::string_view, 2> kRemoteLaunchers{"distcc", "icecc"};
 // be found again.
 constexpr const char* kScriptsVariable = "MLWRAP_CALLING_SCRIPTS";
 
-bool is_among(const auto& names, std::string_view name) {
-  return std::ranges::find(names, name) != names.end();
-}
-
 // The name of the file at the end of a chain of links.
 std::string final_name(std::string path) {
   for (int hops = 0; hops < 40; ++hops) {
@@ -46,13 +42,9 @@ std::string identity_of(const Stamp& stamp) {
 }
 
 Arguments candidates_for(const std::string& name) {
-  Arguments candidates;
-  if (contains(name, "/")) candidates.push_back(name);
   const char* path = getenv("PATH");
-  for (const std::string_view folder : split(path != nullptr ? path : "/bin:/usr/bin", ':')) {
-    candidates.push_back(
-        std::string(folder.empty() ? "." : folder).append("/").append(name_of(name)));
-  }
+  Arguments candidates = places_on(path != nullptr ? path : "/bin:/usr/bin", name_of(name));
+  if (contains(name, "/")) candidates.insert(candidates.begin(), name);
   return candidates;
 }
 

@@ -68,9 +68,8 @@ bool is_last_effect_on_every_path(gimple* call) {
 }
 
 // As in `return a && f()`, `e = f(); if (e) return e; return 0` or `return (int)(long)f()`.
-bool work_on_result_may_vanish(gimple* call) {
+bool work_on_result_may_vanish(gimple* call, const Fate& fate) {
   tree result = gimple_call_lhs(call);
-  const Fate fate = fate_of(result);
   return (fate.tested || (fate.may_be_returned && fate.operations > 1)) &&
          TYPE_MODE(TREE_TYPE(result)) == TYPE_MODE(TREE_TYPE(DECL_RESULT(current_function_decl))) &&
          is_last_effect_on_every_path(call);
@@ -110,9 +109,9 @@ bool uses_local(gimple* statement) {
 
 void add_if_it_may_be_a_jump(gimple* statement, bool locals_follow, std::vector<End>& ends) {
   if (!is_real_call(statement) || calls_a_dead_end(statement)) return;
-  const bool work = work_on_result_may_vanish(statement);
-  if (work || VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl))) ||
-      fate_of(gimple_call_lhs(statement)).may_be_returned) {
+  const Fate fate = fate_of(gimple_call_lhs(statement));
+  const bool work = work_on_result_may_vanish(statement, fate);
+  if (work || VOID_TYPE_P(TREE_TYPE(DECL_RESULT(current_function_decl))) || fate.may_be_returned) {
     ends.push_back({statement, work || locals_follow});
   }
 }
