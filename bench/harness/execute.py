@@ -53,7 +53,7 @@ def ensure_profile(site: Site, mlwrap: Mlwrap) -> None:
     state = site.state("record")
     state.parent.mkdir(exist_ok=True)
     unfinished = site.profile.with_suffix(".new")
-    with _scratch(site, BASELINE, workload.size) as (folder, env):
+    with scratch(site, BASELINE, workload) as (folder, env):
         try:
             run_logged([mlwrap.program, "profile", "record", "-o", unfinished, "--",
                         *bash(f"exec >/dev/null\n{workload.script}")],
@@ -65,13 +65,30 @@ def ensure_profile(site: Site, mlwrap: Mlwrap) -> None:
 
 
 def run_own_tests(site: Site, variant: Variant) -> None:
-    with _scratch(site, variant, size=1) as (folder, env):
-        run_logged(bash(site.project.check), folder, env, site.new_log(f"check-{variant.name}"))
+    check = Workload("check", site.project.check, size=1)
+    with scratch(site, variant, check) as (folder, env):
+        run_logged(bash(check.script), folder, env, site.new_log(f"check-{variant.name}"))
+
+
+def workload_environment(site: Site, workload: Workload) -> dict[str, str]:
+    """The script's whole environment, the same for every variant. $COUNT is empty."""
+    return {"PATH": os.environ["PATH"], "LC_ALL": "C", "TZ": "UTC", "COUNT": "",
+            "N": str(workload.size), "TREE": str(site.tree), "WORKLOADS": str(WORKLOADS),
+            "INPUTS": str(generated_inputs(site.work, small=workload.small_inputs))}
+
+
+@contextlib.contextmanager
+def scratch(site: Site, variant: Variant,
+            workload: Workload) -> Iterator[tuple[Path, dict[str, str]]]:
+    """Points $TREE at the variant's build, and yields an empty folder and the environment."""
+    site.select(variant)
+    with tempfile.TemporaryDirectory(prefix="mlwrap-bench.") as folder:
+        yield Path(folder), workload_environment(site, workload)
 
 
 def _count(site: Site, variant: Variant, workload: Workload) -> Count:
     install_packages(["valgrind"])
-    with _scratch(site, variant, workload.size) as (folder, env):
+    with scratch(site, variant, workload) as (folder, env):
         output = capture(bash(workload.script), folder, env | {"COUNT": _VALGRIND})
         logs = "".join(log.read_text() for log in folder.glob("valgrind.*.log"))
     totals = re.findall(r"I\s+refs:\s+([\d,]+)", logs)
@@ -79,17 +96,6 @@ def _count(site: Site, variant: Variant, workload: Workload) -> Count:
         raise BenchError(f"workload {workload.name} gave no instruction count or no output")
     return Count(sum(int(total.replace(",", "")) for total in totals),
                  hashlib.sha256(output).hexdigest())
-
-
-@contextlib.contextmanager
-def _scratch(site: Site, variant: Variant, size: int) -> Iterator[tuple[Path, dict[str, str]]]:
-    """Yields an empty folder and an environment that is the same for every variant."""
-    site.select(variant)
-    env = {"PATH": os.environ["PATH"], "LC_ALL": "C", "TZ": "UTC", "COUNT": "", "N": str(size),
-           "TREE": str(site.tree), "WORKLOADS": str(WORKLOADS),
-           "INPUTS": str(generated_inputs(site.work))}
-    with tempfile.TemporaryDirectory(prefix="mlwrap-bench.") as folder:
-        yield Path(folder), env
 
 
 def _baseline_key(site: Site, workload: Workload) -> str:

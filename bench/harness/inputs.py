@@ -11,14 +11,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 
-def generated_inputs(work: Path) -> Path:
+def generated_inputs(work: Path, small: bool = False) -> Path:
     """Returns a folder that is named after this file's contents, so that edits take effect."""
-    folder = work / "inputs" / hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
+    digest = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
+    folder = work / "inputs" / (f"{digest}-small" if small else digest)
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         unfinished = Path(tempfile.mkdtemp(dir=folder.parent))
         for name, generate in _GENERATORS.items():
-            (unfinished / name).write_bytes(generate(random.Random(name)))
+            (unfinished / name).write_bytes(generate(random.Random(name), small))
         unfinished.rename(folder)
     return folder
 
@@ -37,41 +38,42 @@ def _phrase(rng: random.Random, length: int) -> str:
     return " ".join(rng.choices(words, cum_weights=weights, k=length))
 
 
-def _text(rng: random.Random) -> bytes:
+def _text(rng: random.Random, small: bool) -> bytes:
     return "".join(
         f"{rng.randint(2000, 2030)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02} "
         f"{_phrase(rng, 1)}@{_phrase(rng, 1)}.example {rng.randrange(10000)} "
-        f"{_phrase(rng, rng.randint(3, 14))}\n" for _ in range(25000)).encode()
+        f"{_phrase(rng, rng.randint(3, 14))}\n"
+        for _ in range(2500 if small else 25000)).encode()
 
 
-def _xml(rng: random.Random) -> bytes:
+def _xml(rng: random.Random, small: bool) -> bytes:
     items = "".join(
         f'<item id="{number}" kind="{_phrase(rng, 1)}" price="{rng.randrange(10000)}">\n'
         f"  <name>{_phrase(rng, 2)}</name><!-- {_phrase(rng, 3)} -->\n"
         f"  <note>{_phrase(rng, 8)} &amp; caf\u00e9 &#{rng.randint(65, 90)};</note>\n</item>\n"
-        for number in range(20000))
+        for number in range(2000 if small else 20000))
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<items>\n{items}</items>\n'.encode()
 
 
-def _json(rng: random.Random) -> bytes:
+def _json(rng: random.Random, small: bool) -> bytes:
     return json.dumps([
         {"id": number, "kind": _phrase(rng, 1), "price": rng.randrange(100000) / 100,
          "tags": _phrase(rng, 4).split(), "note": {"text": _phrase(rng, 8), "seen": number % 3 > 0}}
-        for number in range(6000)]).encode()
+        for number in range(600 if small else 6000)]).encode()
 
 
-def _image(rng: random.Random) -> bytes:
-    width, height = 1024, 768
+def _image(rng: random.Random, small: bool) -> bytes:
+    width, height = (384, 288) if small else (1024, 768)
     pixels = bytes(
         int(120 + 100 * math.sin(x / (23 + 9 * channel)) * math.cos(y / 31) + 24 * rng.random())
         for y in range(height) for x in range(width) for channel in range(3))
     return f"P6\n{width} {height}\n255\n".encode() + pixels
 
 
-def _transactions(rng: random.Random) -> bytes:
+def _transactions(rng: random.Random, small: bool) -> bytes:
     """pgbench's default transaction and four of its select-only ones, a statement a line."""
     lines = []
-    for _ in range(400):
+    for _ in range(40 if small else 400):
         account, teller = rng.randint(1, 10000), rng.randint(1, 10)
         delta = rng.randint(-5000, 5000)
         lines += [
@@ -88,10 +90,15 @@ def _transactions(rng: random.Random) -> bytes:
     return "\n".join([*lines, "SELECT count(*), sum(delta) FROM history;", ""]).encode()
 
 
-_GENERATORS: dict[str, Callable[[random.Random], bytes]] = {
+def _precision(_: random.Random, small: bool) -> bytes:
+    return b"digits = 120\n" if small else b"digits = 400\n"
+
+
+_GENERATORS: dict[str, Callable[[random.Random, bool], bytes]] = {
     "text.txt": _text,
     "items.xml": _xml,
     "items.json": _json,
     "image.ppm": _image,
     "transactions.sql": _transactions,
+    "precision.bc": _precision,
 }

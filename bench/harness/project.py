@@ -22,6 +22,7 @@ class Workload:
     name: str
     script: str
     size: int
+    small_inputs: bool = False  # $INPUTS then holds the same files at about a tenth of the size
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,9 @@ class Project:
     """A Debian source package and the Bash snippets that build it, each run atop the tree.
 
     `configure` and `make` see the variant's $CC, $CXX, $CFLAGS and $CXXFLAGS. Only `make` is timed.
+
+    With a `search` workload, `make` and `finish` must be incremental: run again after an object was
+    deleted, they recompile that object alone and link the program anew.
     """
 
     name: str
@@ -45,3 +49,4 @@ class Project:
     configure_answers: tuple[str, ...] = ()  # files that must not depend on the wrapper
     # Patterns for objects that embed $CC or the time of day, and so differ whoever compiles them.
     unrepeatable_objects: tuple[str, ...] = ()
+    search: Workload | None = None  # about a second under Valgrind, for `mlwrap tune` to repeat
