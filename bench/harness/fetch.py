@@ -39,10 +39,12 @@ def debian_source(package: str, work: Path) -> Path:
         archives = [path for path in scratch.glob("*.orig.tar.*") if path.suffix != ".asc"]
         if len(archives) != 1:
             raise BenchError(f"{package} has {len(archives)} upstream archives; expected one")
-        (scratch / "tree").mkdir()
-        capture(["tar", "-xf", archives[0], "-C", scratch / "tree", "--strip-components=1",
-                 "--no-same-owner"])
-        (scratch / "tree").rename(tree)
+        unpacked = scratch / "tree"
+        unpacked.mkdir()
+        capture(["tar", "-xf", archives[0], "-C", unpacked, "--no-same-owner"])
+        # Most archives wrap the tree in one folder, but not all.
+        entries = list(unpacked.iterdir())
+        (entries[0] if len(entries) == 1 else unpacked).rename(tree)
     return tree
 
 
