@@ -2,11 +2,14 @@
 
 import functools
 import hashlib
+import io
 import itertools
 import json
 import math
 import random
+import struct
 import tempfile
+import wave
 from collections.abc import Callable
 from pathlib import Path
 
@@ -94,6 +97,82 @@ def _precision(_: random.Random, small: bool) -> bytes:
     return b"digits = 120\n" if small else b"digits = 400\n"
 
 
+def _sound(rng: random.Random, small: bool) -> bytes:
+    """Stereo syllables: harmonics of a changing pitch that swell and fade, over noise."""
+    rate, syllable = 16000, 4000
+    samples = []
+    for _ in range(5 if small else 50):
+        step = 2 * math.pi * rng.uniform(90, 260) / rate
+        harmonics = [(rank * step, rng.uniform(0, 6000) / rank) for rank in range(1, 6)]
+        for time in range(syllable):
+            voice = math.sin(math.pi * time / syllable) * sum(
+                level * math.sin(speed * time) for speed, level in harmonics)
+            samples += [int(gain * voice + 200 * rng.random()) for gain in (1, 0.7)]
+    data = io.BytesIO()
+    with wave.open(data, "wb") as sound:
+        sound.setparams((2, 2, rate, 0, "NONE", ""))
+        sound.writeframes(struct.pack(f"{len(samples)}h", *samples))
+    return data.getvalue()
+
+
+def _yaml(rng: random.Random, small: bool) -> bytes:
+    """A stream of documents, with block and flow collections and each style of scalar."""
+    return "".join(
+        f"---\ndefaults: &defaults {{retries: {rng.randrange(9)}, owner: {_phrase(rng, 1)}}}\n"
+        "jobs:\n" + "".join(
+            f"  - name: {_phrase(rng, 2)}  # {_phrase(rng, 3)}\n    settings: *defaults\n"
+            f"    tags: [{_phrase(rng, 1)}, '{_phrase(rng, 2)}', {rng.randrange(10000)}]\n"
+            f'    title: "{_phrase(rng, 4)}\\tcaf\u00e9"\n'
+            f"    script: {rng.choice('|>')}\n      {_phrase(rng, 7)}\n      {_phrase(rng, 5)}\n"
+            for _ in range(10))
+        for _ in range(40 if small else 400)).encode()
+
+
+def _cnf(rng: random.Random, small: bool) -> bytes:
+    """Random 3-SAT at the ratio of clauses to variables where it is hardest."""
+    variables = 150 if small else 200
+    clauses = [" ".join(str(variable * rng.choice((1, -1)))
+                        for variable in rng.sample(range(1, variables + 1), 3)) + " 0\n"
+               for _ in range(int(4.26 * variables))]
+    return f"p cnf {variables} {len(clauses)}\n{''.join(clauses)}".encode()
+
+
+def _points(rng: random.Random, small: bool) -> bytes:
+    """Points in a cube, in Qhull's format."""
+    count = 600 if small else 6000
+    rows = (" ".join(f"{rng.uniform(-1, 1):.6f}" for _ in range(3)) + "\n" for _ in range(count))
+    return f"3\n{count}\n{''.join(rows)}".encode()
+
+
+def _c_expression(rng: random.Random, depth: int) -> str:
+    if depth == 0:
+        return rng.choice(("count", "total", "node->key", "node->slots[i & 7]",
+                           "(int)node->weight", str(rng.randrange(1000))))
+    left, right = (_c_expression(rng, rng.randrange(depth)) for _ in range(2))
+    operator = rng.choice(("+", "-", "*", "&", "^", "<", "==", "&&", "MAX"))
+    return f"MAX({left}, {right})" if operator == "MAX" else f"({left} {operator} {right})"
+
+
+def _c_source(rng: random.Random, small: bool) -> bytes:
+    """Functions that need no headers. They are compiled but never run."""
+    statements = ("total += {0};", "if ({0}) total = {1}; else node = node->next;",
+                  "for (i = 0; i < count; i++) node->slots[i & 7] = {0};",
+                  "while (node && {0}) node = node->next;", "node->weight *= 0.5 + {0};",
+                  "switch ({0}) {{ case 1: total++; break; case 7: return {1}; default: i--; }}",
+                  'total -= report("{2}", {0}, {1});')
+    parts = ["#define MAX(a, b) ((a) > (b) ? (a) : (b))\n"
+             "typedef struct node { struct node *next; int key, slots[8]; double weight; } Node;\n"
+             "int report(const char *format, ...);\n"]
+    for number in range(300 if small else 3000):
+        body = "\n  ".join(
+            statement.format(_c_expression(rng, 3), _c_expression(rng, 2), _phrase(rng, 3))
+            for statement in rng.choices(statements, k=8))
+        parts.append(f"/* {_phrase(rng, 8)} */\nint step{number}(Node *node, int count) {{\n"
+                     f"  int i = 0, total = 0;\n  {body}\n"
+                     f"  return total + step{rng.randint(0, number)}(node, count - 1);\n}}\n")
+    return "".join(parts).encode()
+
+
 _GENERATORS: dict[str, Callable[[random.Random, bool], bytes]] = {
     "text.txt": _text,
     "items.xml": _xml,
@@ -101,4 +180,9 @@ _GENERATORS: dict[str, Callable[[random.Random, bool], bytes]] = {
     "image.ppm": _image,
     "transactions.sql": _transactions,
     "precision.bc": _precision,
+    "sound.wav": _sound,
+    "jobs.yaml": _yaml,
+    "formula.cnf": _cnf,
+    "points.txt": _points,
+    "program.c": _c_source,
 }

@@ -7,6 +7,7 @@ from .codecs import CODECS
 from .languages import LANGUAGES
 from .numeric import NUMERIC
 from .stores import STORES
+from .systems import SYSTEMS
 from .text import TEXT
 
-CORPUS = (*STORES, *LANGUAGES, *CODECS, *TEXT, *NUMERIC)
+CORPUS = (*STORES, *SYSTEMS, *LANGUAGES, *CODECS, *TEXT, *NUMERIC)

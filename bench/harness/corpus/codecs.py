@@ -1,7 +1,7 @@
 """Codecs and compressors."""
 
 from ..project import Role
-from .recipes import CMAKE, MAKE_C, make_directly, program, repeated
+from .recipes import CMAKE, MAKE_C, driver, make_directly, program, repeated
 
 
 def _round_trip(command: str, *settings: str) -> str:
@@ -51,4 +51,26 @@ CODECS = (
               $COUNT "$TREE/out/djpeg-static" image.jpg
             done"""),
         sizes=(1, 1, 90)),
+    program(
+        "speex", Role.TRAINING,
+        configure="./configure --disable-shared --disable-binaries --disable-sse",
+        make=make_directly({"libspeex.a": "libspeex/*.c"}, flags="-DHAVE_CONFIG_H -I. -Iinclude",
+                           without="libspeex/test% libspeex/kiss% %/smallft.c %/vorbis_psy.c"),
+        finish=driver("speex.c", "-Iinclude", "libspeex.a -lm"),
+        run='$COUNT "$TREE/driver" "$INPUTS/sound.wav" "$N"', sizes=(40, 300, 15000)),
+    program(
+        "wavpack", Role.HELD_OUT,
+        make=make_directly(
+            {"wavpack": "src/*.c cli/wavpack.c cli/import_id3.c cli/utils.c cli/md5.c "
+                        "$(subst _write,,$(wildcard cli/*_write.c))",
+             "wvunpack": "src/*.c cli/wvunpack.c cli/utils.c cli/md5.c cli/*_write.c"},
+            flags="-Iinclude -DENABLE_DSD -DHAVE___BUILTIN_CLZ -DHAVE_FSEEKO "
+                  """-DPACKAGE_VERSION='"0"' -DVERSION_OS='"Linux"' """,
+            without="src/unpack3%"),
+        run=repeated("""
+            $COUNT "$TREE/wavpack" -q -y -m "$INPUTS/sound.wav" -o lossless.wv
+            $COUNT "$TREE/wavpack" -q -y -h -x1 -b4 "$INPUTS/sound.wav" -o hybrid.wv
+            $COUNT "$TREE/wvunpack" -q -y lossless.wv hybrid.wv
+            cat {lossless,hybrid}.{wv,wav}"""),
+        sizes=(1, 1, 30)),
 )

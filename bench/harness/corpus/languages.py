@@ -24,4 +24,14 @@ LANGUAGES = (
         # CCACHE=none: its configure would otherwise put any ccache it finds before the compiler.
         configure="./configure CCACHE=none --disable-docs", make="make jimsh",
         run='$COUNT "$TREE/jimsh" "$WORKLOADS/mix.tcl" "$N"', sizes=(1, 5, 350)),
+    program(
+        "tcc", Role.TRAINING, configure="./configure",
+        make=f"{MAKE_C} ONE_SOURCE=no tcc",
+        run=repeated('$COUNT "$TREE/tcc" -nostdinc -c -o program.o - <"$INPUTS/program.c"') +
+        "\ncat program.o", sizes=(1, 1, 22)),
+    program(
+        "dash", Role.TRAINING, configure="./configure",
+        # The generators that run during the build are no part of the program.
+        make="make -C src CC_FOR_BUILD=gcc",
+        run='$COUNT "$TREE/src/dash" "$WORKLOADS/mix.sh" "$N"', sizes=(4, 25, 1600)),
 )

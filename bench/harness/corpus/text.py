@@ -41,4 +41,20 @@ TEXT = (
         make="make obj/libre2.a",
         finish=driver("re2.cpp", "-I.", "obj/libre2.a -pthread"),
         run='$COUNT "$TREE/driver" "$INPUTS/text.txt" "$N"', sizes=(3, 2, 160)),
+    program(
+        "libyaml", Role.TRAINING,
+        # One program passes on the parser's events, and the other loads whole documents.
+        make=make_directly(
+            {"reformat": "src/*.c tests/example-reformatter.c",
+             "reload": "src/*.c tests/example-reformatter-alt.c"},
+            flags="-Iinclude -DYAML_VERSION_STRING='\"0\"' -DYAML_VERSION_MAJOR=0 "
+                  "-DYAML_VERSION_MINOR=0 -DYAML_VERSION_PATCH=0"),
+        run=repeated("""
+            $COUNT "$TREE/reformat" <"$INPUTS/jobs.yaml"
+            $COUNT "$TREE/reload" <"$INPUTS/jobs.yaml"
+        """), sizes=(1, 1, 48)),
+    program(
+        "pugixml", Role.HELD_OUT, make=make_directly({"libpugixml.a": "src/pugixml.cpp"}),
+        finish=driver("pugixml.cpp", "-Isrc", "libpugixml.a"),
+        run='$COUNT "$TREE/driver" "$INPUTS/items.xml" "$N"', sizes=(4, 3, 100)),
 )
