@@ -10,5 +10,5 @@ add_library(mlwrap_base STATIC
   text.cpp)
 target_compile_definitions(mlwrap_base PUBLIC MLWRAP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mlwrap_base
-  PUBLIC tl::expected nlohmann_json::nlohmann_json Boost::filesystem
+  PUBLIC nlohmann_json::nlohmann_json Boost::filesystem
   PRIVATE ${SODIUM_LIBRARY})

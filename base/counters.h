@@ -127,7 +127,7 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(miss, options_changed, "the options or the policy changed"),
     MLWRAP_ROW(miss, variable_changed, "the environment changed"),
     MLWRAP_ROW(miss, compiler_changed, "the compiler changed"),
-    MLWRAP_ROW(miss, modes_changed, "the profile or the pins now choose other modes"),
+    MLWRAP_ROW(miss, modes_changed, "the profile, the pins or a rollback call for other modes"),
     MLWRAP_ROW(miss, other_place, "the stored result is right only where it was made"),
     MLWRAP_ROW(miss, entry_gone, "the earlier result was not stored, or is evicted or damaged"),
     MLWRAP_ROW(miss, not_looked_up, "the settings or the output files forbid a hit"),

@@ -8,6 +8,7 @@
 #include <array>
 #include <boost/filesystem/directory.hpp>
 #include <boost/filesystem/operations.hpp>
+#include <climits>
 #include <ctime>
 
 #include "base/descriptor.h"
@@ -90,6 +91,11 @@ Result<> make_folders(const std::string& path) {
   fs::create_directories(path, error);
   if (error) return failure(path + ": " + error.message());
   return {};
+}
+
+void remove_tree(const std::string& path) {
+  boost::system::error_code ignored;
+  fs::remove_all(path, ignored);
 }
 
 bool file_exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }

@@ -29,6 +29,8 @@ Result<std::vector<std::string>> names_in_folder(const std::string& path);
 std::string working_folder();
 bool write_all(int descriptor, std::string_view bytes);
 Result<> make_folders(const std::string& path);
+// A file, or a folder with all in it. Links are not followed.
+void remove_tree(const std::string& path);
 bool file_exists(const std::string& path);
 
 // Joins a relative path to `base`, or to the working folder. Links and ".." are left alone.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <cmath>
+
 #include "base/files.h"
 #include "base/text.h"
 
@@ -42,8 +44,8 @@ Result<JsonFile> JsonFile::read(const std::string& path) {
   return read_file(path).and_then([&](std::string text) { return parse(path, std::move(text)); });
 }
 
-tl::unexpected<std::string> JsonFile::failure_near(const std::string& word,
-                                                   const std::string& cause) const {
+std::unexpected<std::string> JsonFile::failure_near(const std::string& word,
+                                                    const std::string& cause) const {
   return failure_at(path_, line_at(text_.find(Json(word).dump())), cause);
 }
 
@@ -54,6 +56,39 @@ size_t JsonFile::line_at(size_t offset) const {
 
 std::string to_text(const Json& value) {
   return value.dump(2, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace) + "\n";
+}
+
+namespace {
+
+void append_table(const Json& value, const std::string& indent, std::string& text) {
+  const auto flat = [](const Json& item) {
+    return !item.is_object() && std::ranges::none_of(item, &Json::is_structured);
+  };
+  if (!value.is_structured() || value.empty() ||
+      (value.is_array() && std::ranges::all_of(value, flat))) {
+    text += value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return;
+  }
+  char separator = value.is_array() ? '[' : '{';
+  for (const auto& [key, item] : value.items()) {
+    text += std::exchange(separator, ',') + indent + "  ";
+    if (value.is_object()) text += Json(key).dump() + ": ";
+    append_table(item, indent + "  ", text);
+  }
+  text += indent + (value.is_array() ? ']' : '}');
+}
+
+}  // namespace
+
+std::string to_table_text(const Json& value) {
+  std::string text;
+  append_table(value, "\n", text);
+  return text + "\n";
+}
+
+double rounded(double value, int decimals) {
+  const double scale = std::pow(10, decimals);
+  return (std::round(value * scale) / scale) + 0.0;  // The sum turns -0 into 0.
 }
 
 }  // namespace mlwrap

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <string>
 
 #include "base/result.h"
@@ -22,8 +23,8 @@ class JsonFile {
   [[nodiscard]] const Json& root() const { return root_; }
 
   // Blames the line on which `word`, a key or a string value, first stands.
-  [[nodiscard]] tl::unexpected<std::string> failure_near(const std::string& word,
-                                                         const std::string& cause) const;
+  [[nodiscard]] std::unexpected<std::string> failure_near(const std::string& word,
+                                                          const std::string& cause) const;
 
  private:
   JsonFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {}
@@ -36,5 +37,18 @@ class JsonFile {
 
 // Indented, with a final newline. Bytes that are not UTF-8 are replaced.
 std::string to_text(const Json& value);
+
+// The same, but a list that holds only numbers or strings, or lists of them, takes one line.
+std::string to_table_text(const Json& value);
+
+// So that it prints with at most so many decimals.
+double rounded(double value, int decimals);
+
+template <std::ranges::range Numbers>
+Json rounded(const Numbers& values, int decimals) {
+  Json list = Json::array();
+  for (const double value : values) list.push_back(rounded(value, decimals));
+  return list;
+}
 
 }  // namespace mlwrap

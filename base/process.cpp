@@ -47,9 +47,10 @@ struct Tap {
     return tcsetattr(far.get(), TCSANOW, &raw) == 0;
   }
 
-  void drain(std::string& into) const {
+  void drain(std::string& into, size_t most_bytes = SIZE_MAX) const {
     std::array<char, 4096> buffer{};
-    for (ssize_t count = 0; near && (count = read(near.get(), buffer.data(), buffer.size())) > 0;) {
+    for (ssize_t count = 0; near && into.size() <= most_bytes &&
+                            (count = read(near.get(), buffer.data(), buffer.size())) > 0;) {
       into.append(buffer.data(), count);
     }
   }
@@ -141,9 +142,13 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
       err.drain(finished.err);
       if (!options.on_readable(finished)) extra.fd = -1;
     }
-    out.drain(finished.out);
-    err.drain(finished.err);
+    out.drain(finished.out, options.most_bytes);
+    err.drain(finished.err, options.most_bytes);
+    if (running && std::max(finished.out.size(), finished.err.size()) > options.most_bytes) {
+      signal_tree(child, SIGKILL);
+    }
   }
+  if (request != 0 && options.outlive_signals) return failure("stopped by a signal");
   if (request != 0) die_of(request);
   return finished;
 }
@@ -213,7 +218,7 @@ void become(const Command& command) {
   argv.push_back(nullptr);
   execvp(command.program.c_str(), argv.data());
   const int status = errno == ENOENT ? 127 : 126;
-  complain(system_failure(command.program).value());
+  complain(system_failure(command.program).error());
   _exit(status);
 }
 

@@ -47,6 +47,10 @@ struct RunOptions {
   // watching; all that the child has printed by then is in its argument.
   int watched = -1;
   std::function<bool(const Finished&)> on_readable{};
+  // The child is killed once it has printed more than this on either stream.
+  size_t most_bytes = SIZE_MAX;
+  // For a caller that has to clean up: a signal that asks us to end is a failure, not our end.
+  bool outlive_signals = false;
 };
 
 // A signal that asks us to end is passed to the child and all below it; once the child has gone,

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdint>
 #include <cstring>
+#include <expected>
 #include <string>
-#include <tl/expected.hpp>
 
 namespace mlwrap {
 
 template <class T = void>
-using Result = tl::expected<T, std::string>;
+using Result = std::expected<T, std::string>;
 
-inline auto failure(std::string message) { return tl::make_unexpected(std::move(message)); }
+inline auto failure(std::string message) { return std::unexpected(std::move(message)); }
 
 // Describes `errno`, as in "notes.txt: Permission denied".
 inline auto system_failure(const std::string& subject) {

@@ -1,7 +1,10 @@
 #include "base/text.h"
 
 #include <fnmatch.h>
+
 #include <unistd.h>
+#include <array>
+#include <ctime>
 
 #include <algorithm>
 #include <cctype>
@@ -104,6 +107,13 @@ std::optional<uint64_t> parse_size(std::string_view text) {
     return std::nullopt;
   const double bytes = *number * std::pow(binary ? 1024 : 1000, power);
   return bytes < 1e18 ? std::optional(static_cast<uint64_t>(std::ceil(bytes))) : std::nullopt;
+}
+
+std::string local_time(uint64_t unix_us) {
+  const auto seconds = static_cast<time_t>(unix_us / 1'000'000);
+  tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), strftime(text.data(), text.size(), "%F %T", localtime_r(&seconds, &parts))};
 }
 
 bool matches_pattern(const std::string& pattern, const std::string& text) {

@@ -54,6 +54,9 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
+// As in "2027-01-31 23:59:59", in the local time zone.
+std::string local_time(uint64_t unix_us);
+
 // Shell-style matching, in which `*` also matches `/`.
 bool matches_pattern(const std::string& pattern, const std::string& text);
 

@@ -15,16 +15,16 @@ class Confirmer {
  public:
   Confirmer(const Call& call, Inspector& inspector) : call_(call), inspector_(inspector) {}
 
-  tl::expected<std::vector<Input>, Cause> run(const std::vector<Observation>& observations) {
+  std::expected<std::vector<Input>, Cause> run(const std::vector<Observation>& observations) {
     inputs_.reserve(observations.size());
     for (const auto& [kind, name, seen] : observations) {
       if (kind == InputKind::contents) files_read_.insert(name);
     }
     for (const Observation& observation : observations) {
-      if (const Cause cause = take(observation)) return tl::make_unexpected(cause);
+      if (const Cause cause = take(observation)) return std::unexpected(cause);
     }
     if (const Input* program = untraced_program()) {
-      return tl::make_unexpected(Cause{Counter::untraceable, program->name});
+      return std::unexpected(Cause{Counter::untraceable, program->name});
     }
     std::vector<Input> inputs = by_home();
     add_shortcuts(inputs);
@@ -145,8 +145,8 @@ class Confirmer {
 
 }  // namespace
 
-tl::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations,
-                                                const Call& call, Inspector& inspector) {
+std::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations,
+                                                 const Call& call, Inspector& inspector) {
   return Confirmer(call, inspector).run(observations);
 }
 

@@ -8,7 +8,7 @@ namespace mlwrap::cache {
 
 // For a compile that has just ended. Fails if a file is no longer as the compiler found it, since
 // nobody can then say which contents it read.
-tl::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations,
-                                                const Call& call, Inspector& inspector);
+std::expected<std::vector<Input>, Cause> confirm(const std::vector<Observation>& observations,
+                                                 const Call& call, Inspector& inspector);
 
 }  // namespace mlwrap::cache

@@ -53,6 +53,8 @@ struct Conditions {
   std::vector<Input> inputs;
   // Equal if the profile and the pins are sure to choose the same modes again.
   std::string advice;
+  // The stored model that chose the modes, which may yet be rolled back; empty for any other.
+  std::string model;
   // These are covered by the key, and kept to explain a miss.
   std::string compiler;
   Arguments words;
@@ -61,8 +63,8 @@ struct Conditions {
   uint64_t compile_us = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.bindings, self.inputs, self.advice, self.compiler, self.words, self.setup,
-                    self.compile_us);
+    return std::tie(self.bindings, self.inputs, self.advice, self.model, self.compiler, self.words,
+                    self.setup, self.compile_us);
   }
 };
 

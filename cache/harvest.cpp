@@ -27,8 +27,8 @@ bool is_as_left(const std::string& path, const Stamp& left) {
          std::tie(left.inode, left.size, left.modified_ns);
 }
 
-tl::expected<Outputs, Cause> read_outputs(const Observed& observed,
-                                          const Destinations& destinations) {
+std::expected<Outputs, Cause> read_outputs(const Observed& observed,
+                                           const Destinations& destinations) {
   Outputs outputs;
   size_t room = kMaxResultBytes;
   for (const auto& [path, left] : observed.written) {
@@ -36,8 +36,8 @@ tl::expected<Outputs, Cause> read_outputs(const Observed& observed,
     if (!expected && !file_exists(path)) continue;
     auto bytes = read_file(path, room);
     if (left && !is_as_left(path, *left))
-      return tl::make_unexpected(Cause{Counter::output_contested, path});
-    if (!bytes) return tl::make_unexpected(Cause{Counter::too_large, path});
+      return std::unexpected(Cause{Counter::output_contested, path});
+    if (!bytes) return std::unexpected(Cause{Counter::too_large, path});
     room -= bytes->size();
     if (path == destinations.output) {
       outputs.main = std::move(*bytes);
@@ -114,20 +114,20 @@ void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Depe
   }
 }
 
-tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
-                                     const Call& call, const Destinations& destinations,
-                                     Leads leads) {
+std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
+                                      const Call& call, const Destinations& destinations,
+                                      Leads leads) {
   auto observed = observe(events, call);
-  if (!observed) return tl::make_unexpected(observed.error());
+  if (!observed) return std::unexpected(observed.error());
   if (!is_complete(*observed, call, destinations)) {
-    return tl::make_unexpected(
+    return std::unexpected(
         Cause{Counter::untraceable, "a part of the compiler takes no preloaded library"});
   }
   // It may be a static launcher, which the tracer does not see.
   observed->inputs.push_back(
       {InputKind::contents, leads.program, stamp_of(leads.program).value_or(Stamp{})});
   auto outputs = read_outputs(*observed, destinations);
-  if (!outputs) return tl::make_unexpected(outputs.error());
+  if (!outputs) return std::unexpected(outputs.error());
   outputs->dependency_target = destinations.dependency_target;
   outputs->roots = call.roots;
   outputs->out = finished.out;

@@ -42,8 +42,8 @@ struct Leads {
 void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Dependence>& found);
 
 // Reads the outputs at once, before the build can change them. The error is why not to store.
-tl::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
-                                     const Call& call, const Destinations& destinations,
-                                     Leads leads);
+std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
+                                      const Call& call, const Destinations& destinations,
+                                      Leads leads);
 
 }  // namespace mlwrap::cache

@@ -100,7 +100,7 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
       return state_of_file(kind, folder_.get(), path.c_str());
     case InputKind::listing:
       return names_in_folder(absolute_path(path, call_.working_folder))
-          .map([](const auto& names) { return digest_of(wire::encode(names)); })
+          .transform([](const auto& names) { return digest_of(wire::encode(names)); })
           .value_or("");
     case InputKind::link:
       return link_target(absolute_path(path, call_.working_folder));

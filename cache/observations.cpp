@@ -42,7 +42,7 @@ class Observer {
  public:
   explicit Observer(const Call& call) : call_(call) {}
 
-  tl::expected<Observed, Cause> run(const std::vector<Event>& events) {
+  std::expected<Observed, Cause> run(const std::vector<Event>& events) {
     for (const Event& event : events) {
       if (event.act == Act::wrote) outputs_.insert(event.name);
     }
@@ -52,7 +52,7 @@ class Observer {
         {.mode = S_IFDIR});  // It may be a searched folder by another name.
     for (const char* name : kAlwaysConsulted) add(InputKind::variable, name);
     for (const Event& event : events) {
-      if (const Cause cause = take(event)) return tl::make_unexpected(cause);
+      if (const Cause cause = take(event)) return std::unexpected(cause);
     }
     return std::move(observed_);
   }
@@ -178,7 +178,7 @@ class Observer {
 
 }  // namespace
 
-tl::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call) {
+std::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call) {
   return Observer(call).run(events);
 }
 

@@ -15,6 +15,6 @@ struct Observed {
   bool ran_a_script = false;
 };
 
-tl::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call);
+std::expected<Observed, Cause> observe(const std::vector<Event>& events, const Call& call);
 
 }  // namespace mlwrap::cache

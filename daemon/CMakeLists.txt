@@ -1,4 +1,4 @@
-add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp)
+add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp retraining.cpp)
 target_link_libraries(mlwrap_client PUBLIC mlwrap_cache mlwrap_predictor)
 
 add_library(mlwrap_daemon STATIC
@@ -15,3 +15,6 @@ target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY}
 add_executable(mlwrapd main.cpp)
 target_link_libraries(mlwrapd PRIVATE mlwrap_daemon mlwrap_quick_start)
 set_target_properties(mlwrapd PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${MLWRAP_SUPPORT_DIR})
+
+# Asio pairs its own `operator new` for coroutine frames with `free`, which GCC takes for a mismatch.
+set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -Wno-mismatched-new-delete)

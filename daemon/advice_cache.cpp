@@ -34,17 +34,30 @@ Result<std::shared_ptr<const T>> AdviceCache::fetch(std::list<Entry<T>>& entries
   }
   if (known != entries.end()) entries.erase(known);
   auto value =
-      read(path).map([](T parsed) { return std::make_shared<const T>(std::move(parsed)); });
+      read(path).transform([](T parsed) { return std::make_shared<const T>(std::move(parsed)); });
   if (settled) entries.push_front({path, std::move(stamps), value});
   if (entries.size() > kMostEntries) entries.pop_back();
   return value;
 }
 
+std::shared_ptr<const Model> AdviceCache::current_model() {
+  const std::string index = ModelStore::index_path(state_folder_);
+  stored_ = fetch(stores_, index, {index}, [&](const std::string&) -> Result<Stored> {
+              if (!file_exists(index)) return failure("");
+              return ModelStore::read(state_folder_).transform([](const ModelStore& store) {
+                return Stored{store, store.current()};
+              });
+            }).value_or(nullptr);
+  return {stored_, stored_ ? &stored_->current : &Model::shipped()};
+}
+
 Result<Advice> AdviceCache::load(const protocol::Begin& request) {
   Advice advice;
   advice.policy = request.policy;
-  advice.model = {std::shared_ptr<void>(), &Model::shipped()};  // Owned by nobody.
-  if (!request.model.empty()) {
+  advice.sample = request.policy == Policy::balanced ? request.sample : 0;
+  if (request.model.empty()) {
+    advice.model = current_model();
+  } else {
     const auto model = fetch(models_, request.model, {request.model}, parse_file<Model>);
     if (!model) return failure(model.error());
     advice.model = *model;

@@ -5,15 +5,28 @@
 #include <memory>
 
 #include "daemon/protocol.h"
+#include "predictor/model_store.h"
 
 namespace mlwrap {
 
 class AdviceCache {
  public:
+  explicit AdviceCache(std::string state_folder) : state_folder_(std::move(state_folder)) {}
+
   // Each client's own settings apply. The error names file, line and cause.
   Result<Advice> load(const protocol::Begin& request);
 
+  // Whether a model of the store has not been rolled back, as of the last `load`.
+  [[nodiscard]] bool accepts(const std::string& id) const {
+    return stored_ && stored_->store.accepts(id);
+  }
+
  private:
+  struct Stored {
+    ModelStore store;
+    Model current;
+  };
+
   template <class T>
   struct Entry {
     std::string path;
@@ -26,7 +39,13 @@ class AdviceCache {
                                                 const std::string& path,
                                                 const std::vector<std::string>& files, Read read);
 
+  std::shared_ptr<const Model> current_model();
+
+  std::string state_folder_;
+  // Null if there is no store, or a damaged one.
+  std::shared_ptr<const Stored> stored_;
   // Most recently used first.
+  std::list<Entry<Stored>> stores_;
   std::list<Entry<Model>> models_;
   std::list<Entry<Profile>> profiles_;
   std::list<Entry<Pins>> pins_;

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <map>
 
+#include <utility>
+
 #include "base/files.h"
 #include "base/wire.h"
 

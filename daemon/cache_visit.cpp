@@ -14,12 +14,12 @@ namespace {
 
 using cache::Dependence;
 
-// An object from an earlier shipped model is still good, so only a model of the user's is named.
+// An object from an earlier model is still good, so only a pinned model is named.
 // A later release may have more guards, so its tuned objects are its own.
 std::string setup_of(const protocol::Begin& request, const Advice& advice) {
   std::string setup = "policy " + std::string(kPolicies[index_of(request.policy)].name);
   if (may_skip_passes(request.policy)) {
-    setup += std::string(", mlwrap ") + kVersion +
+    setup += std::string(", mlwrap ") + kVersion + ", sample " + std::to_string(advice.sample) +
              (request.model.empty() ? "" : ", model " + advice.model->id);
   }
   return setup;
@@ -32,9 +32,10 @@ std::string tag_of(const protocol::Begin& request, const Advice& advice) {
   return advice.profile ? advice.profile->id() + request.source : "-";
 }
 
-bool left_to_model(Reason reason) {
-  return reason == Reason::model || reason == Reason::new_function ||
-         reason == Reason::profile_cold;
+// Whether two decisions on a function can differ by nothing but the model.
+bool is_models_doing(Reason old, Reason now, bool same_profile) {
+  if (same_profile) return is_up_to_the_model(old) && is_up_to_the_model(now);
+  return old == now && (old == Reason::profile_cold || old == Reason::new_function);
 }
 
 }  // namespace
@@ -89,6 +90,9 @@ Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions&
     return cache::blame(*changed, inspector_.state_of(changed->kind, changed->name), call);
   }
   if (broken != conditions.bindings.end()) return cache::blame(*broken, call);
+  if (!conditions.model.empty() && !services_.advice.accepts(conditions.model)) {
+    return {Counter::modes_changed, "model " + conditions.model + " was rolled back"};
+  }
   return !advice_tag_.empty() && conditions.advice == advice_tag_ ? Cause{}
                                                                   : objection_to_modes(name);
 }
@@ -98,12 +102,13 @@ Cause CacheVisit::objection_to_modes(const std::string& name) const {
   if (!record) return {Counter::entry_gone};
   if (record->ending == Ending::retried) return {};
   const bool retrained = record->model_id != advice_.model->id;
+  const bool same_profile = record->profile_id == (advice_.profile ? advice_.profile->id() : "");
   const std::vector<Decision> decisions = decide(request_.source, record->facts, advice_);
   for (size_t i = 0; i < decisions.size(); ++i) {
     const Decision& old = record->decisions[i];
     const bool excused =
         old.reason == Reason::remembered ||
-        (retrained && old.reason == decisions[i].reason && left_to_model(old.reason));
+        (retrained && is_models_doing(old.reason, decisions[i].reason, same_profile));
     if (old.mode != decisions[i].mode && !excused) {
       return {Counter::modes_changed, readable_name(record->facts.functions[i].symbol.name) +
                                           " was " + old.mode_name + ", and is now " +
@@ -139,14 +144,17 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
   return objections.empty() ? Cause{Counter::first_compile} : objections.front();
 }
 
-tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(
+std::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(
     const cache::Harvest& harvest, const CompileRecord& record) {
   const cache::Call& call = request_.call;
   auto inputs = cache::confirm(harvest.observations, call, inspector_);
-  if (!inputs) return tl::make_unexpected(inputs.error());
+  if (!inputs) return std::unexpected(inputs.error());
+  const bool by_stored_model = request_.policy == Policy::balanced && request_.model.empty() &&
+                               advice_.model->id != Model::shipped().id;
   cache::Conditions conditions{.bindings = {},
                                .inputs = std::move(*inputs),
                                .advice = advice_tag_,
+                               .model = by_stored_model ? advice_.model->id : "",
                                .compiler = call.compiler,
                                .words = call.words,
                                .setup = setup_,
@@ -154,7 +162,7 @@ tl::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit
   for (const Dependence dependence : harvest.depends_on) {
     conditions.bindings.push_back({dependence, std::string(call.value_of(dependence))});
   }
-  std::string identity = wire::encode(conditions.bindings, conditions.inputs);
+  std::string identity = wire::encode(conditions.bindings, conditions.inputs, conditions.model);
   for (const Decision& decision : record.decisions) identity += wire::encode(decision.mode);
   return std::pair(key_ + to_hex(digest_of(identity)).substr(0, cache::kVariantDigits),
                    std::move(conditions));

@@ -22,7 +22,7 @@ class CacheVisit {
   Cause explain_miss(const std::optional<CompileRecord>& earlier);
 
   // Checks the inputs at once. Gives the entry's name and conditions, or the reason not to store.
-  tl::expected<std::pair<std::string, cache::Conditions>, Cause> admit(
+  std::expected<std::pair<std::string, cache::Conditions>, Cause> admit(
       const cache::Harvest& harvest, const CompileRecord& record);
 
  private:

@@ -75,6 +75,17 @@ void DaemonClient::give_up(Counter trouble) {
   }
 }
 
+Result<> DaemonClient::read_log(uint64_t& position,
+                                const std::function<void(CompileRecord)>& visit) {
+  for (;;) {
+    auto page = ask<protocol::Records>(protocol::ReadLog{position});
+    if (!page) return as_failure();
+    if (page->records.empty()) return {};
+    for (CompileRecord& record : page->records) visit(std::move(record));
+    position = page->next_position;
+  }
+}
+
 void DaemonClient::tell(const Frame& message) {
   if (socket_ && !send_bytes(socket_.get(), std::exchange(greeting_, "") + message.bytes())) {
     give_up(errno == EAGAIN ? Counter::daemon_frozen : Counter::no_daemon);

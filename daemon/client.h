@@ -1,6 +1,7 @@
 // A connection to the daemon. Every wait is bounded.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "base/counters.h"
@@ -24,11 +25,17 @@ class DaemonClient {
     return exchange(Frame::of(request)).value_or(Frame{}).template as<Reply>();
   }
 
+  // Visits the logged compiles from `position` on, and moves it past them.
+  Result<> read_log(uint64_t& position, const std::function<void(CompileRecord)>& visit);
+
   // For a message that has no answer.
   void tell(const Frame& message);
 
   // Why the last exchange failed.
   [[nodiscard]] Counter trouble() const { return trouble_; }
+  [[nodiscard]] std::unexpected<std::string> as_failure() const {
+    return failure(std::string(kCounters[index_of(trouble_)].help));
+  }
 
  private:
   // Gives the trouble, if no connection came about.

@@ -7,6 +7,7 @@ namespace mlwrap {
 namespace {
 
 constexpr std::string_view kExtentKey = "extent";
+constexpr std::string_view kLabelsKey = "labels";
 constexpr std::string_view kRecordPrefix = "record/";
 constexpr size_t kPageBytes = size_t{1} << 20;
 
@@ -50,7 +51,16 @@ void CompileLog::append(const CompileRecord& record) {
   // Damaged records leave without taking their size along.
   if (now.first + 1 == now.next) now.bytes = bytes.size();
   database_.put(kExtentKey, wire::encode(now));
+  const auto labels =
+      std::ranges::count_if(record.outcome.functions, &FunctionOutcome::is_labelled);
+  if (labels > 0) set_new_labels(new_labels() + labels);
 }
+
+uint64_t CompileLog::new_labels() {
+  return wire::decode<uint64_t>(database_.get(kLabelsKey).value_or("")).value_or(0);
+}
+
+void CompileLog::set_new_labels(uint64_t count) { database_.put(kLabelsKey, wire::encode(count)); }
 
 void CompileLog::drop_oldest(Extent& extent) {
   const std::string key = record_key(extent.first++);

@@ -20,6 +20,10 @@ class CompileLog {
   protocol::Records read_from(uint64_t position);
   uint64_t size();
 
+  // How many functions `append` has brought labels of, since this was last set.
+  uint64_t new_labels();
+  void set_new_labels(uint64_t count);
+
   // Units whose tuned compile had to be repeated, with a digest of their source at the time.
   std::optional<std::string> remembered(const std::string& source, const std::string& output);
   void remember(const std::string& source, const std::string& output, const std::string& digest);

@@ -1,7 +1,5 @@
 #include "daemon/compile_talk.h"
 
-#include <chrono>
-
 #include "base/digest.h"
 #include "base/text.h"
 #include "base/wire.h"
@@ -12,10 +10,6 @@ namespace mlwrap {
 namespace {
 
 constexpr size_t kMostCompilers = 256;
-
-uint64_t unix_us() {
-  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
-}
 
 // As after Ctrl-Z.
 bool is_stopped(pid_t process) {
@@ -94,12 +88,13 @@ UnitPlan CompileTalk::plan(UnitFacts facts) {
   record_.facts = std::move(facts);
   record_.decisions = decide(record_.source, record_.facts, advice_);
   record_.origin = origin_of(record_.decisions, advice_);
-  UnitPlan plan{.modes = {}, .origin = record_.origin};
+  UnitPlan plan{.functions = {}, .origin = record_.origin};
   for (Decision& decision : record_.decisions) {
     if (remembered_ && may_skip_passes(advice_.policy)) {
-      decision = {.reason = Reason::remembered, .share = decision.share};
+      decision = {
+          .reason = Reason::remembered, .share = decision.share, .watched = decision.watched};
     }
-    plan.modes.push_back(decision.mode);
+    plan.functions.push_back({decision.mode, decision.watched});
   }
   return plan;
 }

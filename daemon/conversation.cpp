@@ -113,12 +113,17 @@ protocol::CacheState Conversation::tend_cache(const protocol::TendCache& request
 
 protocol::Status Conversation::status() {
   rusage usage{};
+  rusage retraining{};
   getrusage(RUSAGE_SELF, &usage);
-  const auto microseconds = [](timeval time) { return (time.tv_sec * 1'000'000) + time.tv_usec; };
-  return {
-      .cpu_us = static_cast<uint64_t>(microseconds(usage.ru_utime) + microseconds(usage.ru_stime)),
-      .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
-      .logged_compiles = services_.log.size()};
+  getrusage(RUSAGE_CHILDREN, &retraining);
+  uint64_t cpu_us = 0;
+  for (const timeval time :
+       {usage.ru_utime, usage.ru_stime, retraining.ru_utime, retraining.ru_stime}) {
+    cpu_us += (time.tv_sec * 1'000'000) + time.tv_usec;
+  }
+  return {.cpu_us = cpu_us,
+          .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
+          .logged_compiles = services_.log.size()};
 }
 
 }  // namespace mlwrap

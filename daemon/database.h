@@ -1,6 +1,7 @@
 // A thin layer over LMDB that adds checksums and survives damage. Only the daemon uses it.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>

@@ -57,14 +57,14 @@ Launch launch_daemon(const StateFolder& folder, uint32_t idle_seconds) {
                                                                                  : Launch::failed;
 }
 
-tl::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder) {
+std::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder) {
   Descriptor lock(
       openat(folder.descriptor(), StateFolder::kLock, O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!lock) return tl::make_unexpected(Launch::failed);
+  if (!lock) return std::unexpected(Launch::failed);
   flock range = whole_file();
   if (fcntl(lock.get(), F_SETLK, &range) == 0) return lock;
-  return tl::make_unexpected(errno == EAGAIN || errno == EACCES ? Launch::another_runs
-                                                                : Launch::failed);
+  return std::unexpected(errno == EAGAIN || errno == EACCES ? Launch::another_runs
+                                                            : Launch::failed);
 }
 
 std::optional<pid_t> daemon_pid(const StateFolder& folder) {

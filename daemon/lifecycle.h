@@ -18,7 +18,7 @@ enum class Launch : char { listening = 'L', another_runs = 'A', failed = 'F' };
 Launch launch_daemon(const StateFolder& folder, uint32_t idle_seconds);
 
 // Makes this process the folder's daemon for as long as the descriptor is open.
-tl::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder);
+std::expected<Descriptor, Launch> take_daemon_lock(const StateFolder& folder);
 
 // Of the process that holds the lock; 0 or less if it runs in another container or on another host.
 std::optional<pid_t> daemon_pid(const StateFolder& folder);

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "daemon/database.h"
 #include "daemon/lifecycle.h"
+#include "daemon/retraining.h"
 #include "daemon/server.h"
 
 namespace mlwrap {
@@ -45,6 +46,9 @@ void report(Launch word) {
 }
 
 int daemon_main(std::span<char*> arguments) {
+  if (arguments.size() == 3 && std::string_view(arguments[2]) == Retrainer::kArgument) {
+    return StateFolder::open(std::string(arguments[1])).and_then(Retrainer::main) ? 0 : 1;
+  }
   const auto idle = arguments.size() == 3 ? parse_number<uint32_t>(arguments[2]) : std::nullopt;
   if (!idle) {
     complain("the daemon starts by itself; see `mlwrap daemon --help`");

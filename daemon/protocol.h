@@ -61,6 +61,7 @@ struct Begin {
   std::string profile;
   std::string modes;
   std::string model;
+  uint32_t sample = 0;
   cache::Call call;
   // What the options alone say that the result depends on.
   std::vector<cache::Dependence> depends_on{};
@@ -71,8 +72,8 @@ struct Begin {
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
-                    self.model, self.call, self.depends_on, self.no_look_up, self.stores,
-                    self.max_bytes);
+                    self.model, self.sample, self.call, self.depends_on, self.no_look_up,
+                    self.stores, self.max_bytes);
   }
 };
 

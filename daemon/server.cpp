@@ -16,6 +16,7 @@
 #include <boost/asio/write.hpp>
 
 #include "daemon/conversation.h"
+#include "daemon/retraining.h"
 
 namespace mlwrap {
 namespace {
@@ -30,6 +31,10 @@ using namespace std::chrono_literals;
 
 constexpr auto kTick = 500ms;
 constexpr size_t kMostPacking = 16;
+// Retraining starts once so many functions have been labelled since it last did, and the daemon
+// has had no client for this part of its idle time.
+constexpr uint64_t kLabelsToRetrain = 100;
+constexpr int kIdlePartsToRetrain = 5;
 
 class Server {
  public:
@@ -129,11 +134,17 @@ class Server {
       services_.log.commit();
       services_.hit_log.commit();
       services_.store.commit();
-      if (services_.clients == 0 &&
-          (Clock::now() - services_.last_served >= idle_ || !owns_socket())) {
-        context_.stop();
-      }
+      if (services_.clients != 0) continue;
+      const auto unused = Clock::now() - services_.last_served;
+      if (unused * kIdlePartsToRetrain >= idle_) retrain_if_due();
+      if ((!retrainer_.is_running() && unused >= idle_) || !owns_socket()) context_.stop();
     }
+  }
+
+  void retrain_if_due() {
+    if (retrainer_.is_running() || services_.log.new_labels() < kLabelsToRetrain) return;
+    services_.log.set_new_labels(0);
+    retrainer_.start(folder_);
   }
 
   [[nodiscard]] bool owns_socket() const {
@@ -149,6 +160,7 @@ class Server {
   uint64_t socket_inode_ = 0;
   // Declared before the context, whose coroutines refer to it.
   Services services_;
+  Retrainer retrainer_;
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGTERM, SIGINT};
   Local::acceptor acceptor_{context_};

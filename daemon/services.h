@@ -24,7 +24,8 @@ struct Services {
   explicit Services(const StateFolder& folder)
       : log(folder.short_path(StateFolder::kLog)),
         hit_log(folder.short_path(StateFolder::kHitLog), kHitLogQuota),
-        store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)) {}
+        store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)),
+        advice(folder.path()) {}
 
   // The later of the last compile and the last hit. `path` is a source or an output.
   std::optional<CompileRecord> latest(const std::string& path) {

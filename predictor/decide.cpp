@@ -1,8 +1,11 @@
 #include "predictor/decide.h"
 
 #include <algorithm>
+#include <random>
 #include <unordered_set>
 
+#include "base/digest.h"
+#include "base/wire.h"
 #include "predictor/model.h"
 #include "predictor/pins.h"
 #include "predictor/profile.h"
@@ -10,9 +13,24 @@
 namespace mlwrap {
 namespace {
 
-Decision choose(Tier tier, Reason reason) {
-  const TierRow& row = kTiers[index_of(tier)];
-  return {.mode_name = std::string(row.name), .mode = row.mode, .reason = reason};
+Decision choose(const Mode& mode, Reason reason) {
+  const auto* tier = std::ranges::find(kTiers, mode, &TierRow::mode);
+  return {.mode_name = std::string(tier != kTiers.end() ? tier->name : kLearnedModeName),
+          .mode = mode,
+          .reason = reason};
+}
+
+Decision choose(Tier tier, Reason reason) { return choose(kTiers[index_of(tier)].mode, reason); }
+
+// An edit to the unit's code draws other functions, so that all get their turn in time.
+uint64_t seed_of(const UnitFacts& unit) {
+  std::string contents;
+  for (const FunctionFacts& function : unit.functions) {
+    contents += wire::encode(function.symbol, function.features);
+  }
+  uint64_t seed = 0;
+  for (const unsigned char byte : digest_of(contents)) seed = (seed << 8) | byte;
+  return seed;
 }
 
 class Decider {
@@ -27,10 +45,13 @@ class Decider {
     }
   }
 
-  [[nodiscard]] Decision decide(const FunctionFacts& function) const {
+  [[nodiscard]] Decision decide(const FunctionFacts& function, bool drawn) const {
     const auto heat =
         advice_.profile ? advice_.profile->find(source_, function.symbol) : std::nullopt;
     Decision decision = by_precedence(function, heat);
+    if (drawn && is_up_to_the_model(decision.reason))
+      decision = choose(Tier::full, Reason::sampled);
+    decision.watched = drawn;
     if (heat && !advice_.profile->is_name_list()) decision.share = heat->share;
     return decision;
   }
@@ -49,31 +70,29 @@ class Decider {
                     Reason::attribute);
     }
     if (advice_.policy == Policy::fast) return choose(Tier::bare, Reason::policy);
-    const Model& model = *advice_.model;
-    if (!advice_.profile)
-      return choose(predicted_tier(function, model.run_time_worth), Reason::model);
-    const Tier sampled = heat.value_or(Profile::Heat{}).tier;
-    if (sampled != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
+    if (!advice_.profile) return predicted(function, Reason::model);
+    const Tier own = heat.value_or(Profile::Heat{}).tier;
+    if (own != Tier::full && inlined_by_hot_.contains(function.symbol.name)) {
       return choose(Tier::full, Reason::inlined_by_hot);
     }
+    const Tier tier = std::max(own, inherited_tier(function));
     // Another workload may be busy where the profile's was not, so the model sets a floor.
-    Tier tier = predicted_tier(function, heat ? model.unseen_run_time_worth : model.run_time_worth);
-    Reason reason = heat ? Reason::profile_cold : Reason::new_function;
-    if (sampled != Tier::bare && sampled >= tier) {
-      tier = sampled;
-      reason = Reason::profile_hot;
-    }
-    const Tier inherited = inherited_tier(function);
-    return inherited > tier ? choose(inherited, Reason::inlines_hot) : choose(tier, reason);
+    Decision floor = predicted(function, heat ? Reason::profile_cold : Reason::new_function);
+    if (tier == Tier::bare) return floor;
+    return choose(floor.mode |= kTiers[index_of(tier)].mode,
+                  tier == own ? Reason::profile_hot : Reason::inlines_hot);
   }
 
   [[nodiscard]] Tier profiled_tier(const Symbol& symbol) const {
     return advice_.profile->find(source_, symbol).value_or(Profile::Heat{}).tier;
   }
 
-  [[nodiscard]] Tier predicted_tier(const FunctionFacts& function, double run_time_worth) const {
-    return best_tier(function.features, advice_.model->expected_share(function.features),
-                     run_time_worth);
+  [[nodiscard]] Decision predicted(const FunctionFacts& function, Reason reason) const {
+    const Model& model = *advice_.model;
+    if (!model.scaling.covers(function.features)) return choose(Tier::full, Reason::unfamiliar);
+    const double worth =
+        reason == Reason::profile_cold ? model.unseen_run_time_worth : model.run_time_worth;
+    return choose(model.mode_for(function.features, worth), reason);
   }
 
   // Hot code that stood alone when it was profiled may since have been inlined. If it still stands
@@ -100,8 +119,11 @@ std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
   const Decider decider(source, unit, advice);
   std::vector<Decision> decisions;
   decisions.reserve(unit.functions.size());
-  for (const FunctionFacts& function : unit.functions)
-    decisions.push_back(decider.decide(function));
+  std::mt19937_64 lots(seed_of(unit));
+  for (const FunctionFacts& function : unit.functions) {
+    const bool drawn = advice.sample != 0 && lots() % advice.sample == 0;
+    decisions.push_back(decider.decide(function, drawn));
+  }
   return decisions;
 }
 

@@ -26,6 +26,8 @@ enum class Reason : uint8_t {
   model,
   new_function,
   remembered,
+  sampled,
+  unfamiliar,
   count
 };
 
@@ -48,6 +50,8 @@ inline constexpr std::array kReasons{
     MLWRAP_ROW(model, "model"),
     MLWRAP_ROW(new_function, "model, as it is new since the profile"),
     MLWRAP_ROW(remembered, "the unit needed a retry before"),
+    MLWRAP_ROW(sampled, "drawn as a sample for retraining"),
+    MLWRAP_ROW(unfamiliar, "unlike all that the model was trained on"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kReasons));
@@ -59,9 +63,10 @@ struct Decision {
   Reason reason = Reason::policy;
   // The function's share of the profile's samples; negative if the profile does not say.
   float share = -1;
+  bool watched = false;
 
   static auto fields(auto& self) {
-    return std::tie(self.mode_name, self.mode, self.reason, self.share);
+    return std::tie(self.mode_name, self.mode, self.reason, self.share, self.watched);
   }
 };
 
@@ -71,7 +76,20 @@ struct Advice {
   // Null if not set.
   std::shared_ptr<const Profile> profile;
   std::shared_ptr<const Pins> pins;
+  // One function in so many is watched, and keeps every pass if the model was to choose; 0 for
+  // none.
+  uint32_t sample = 0;
 };
+
+// The name of a mode that the model put together, and that is none of the built-in ones.
+inline constexpr std::string_view kLearnedModeName = "learned";
+
+// Whether another model might have decided otherwise.
+constexpr bool is_up_to_the_model(Reason reason) {
+  return reason == Reason::model || reason == Reason::new_function ||
+         reason == Reason::unfamiliar || reason == Reason::profile_cold ||
+         reason == Reason::profile_hot || reason == Reason::inlines_hot;
+}
 
 // One decision for each function: pins first, then attributes, the profile and the model.
 std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,

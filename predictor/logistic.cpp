@@ -11,10 +11,12 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
+using Curvature = Eigen::LLT<MatrixXd>;
 
 constexpr int kMostSteps = 50;
 constexpr int kMostHalvings = 30;
-constexpr double kTolerance = 1e-9;
+// Of the log-likelihood.
+constexpr double kTolerance = 1e-4;
 
 VectorXd with_bias(const std::vector<double>& inputs) {
   VectorXd result = VectorXd::Ones(std::ssize(inputs) + 1);
@@ -34,61 +36,91 @@ MatrixXd softmax(MatrixXd scores) {
 struct Problem {
   MatrixXd inputs;
   MatrixXd labels;
+  // 0 for an example that is left out, and otherwise 1.
   VectorXd weights;
   double penalty;
 
+  Problem(std::span<const Example> examples, size_t classes, double penalty)
+      : inputs(examples.size(), examples.front().inputs.size() + 1),
+        labels(MatrixXd::Zero(inputs.rows(), static_cast<Index>(classes))),
+        weights(VectorXd::Ones(inputs.rows())),
+        penalty(penalty) {
+    for (Index i = 0; i < inputs.rows(); ++i) {
+      inputs.row(i) = with_bias(examples[i].inputs);
+      labels(i, static_cast<Index>(examples[i].label)) = 1;
+    }
+  }
+
   [[nodiscard]] double loss(const MatrixXd& theta) const {
-    const VectorXd likelihoods = softmax(inputs * theta).cwiseProduct(labels).rowwise().sum();
+    const VectorXd likelihoods =
+        softmax(inputs.lazyProduct(theta)).cwiseProduct(labels).rowwise().sum();
     return (penalty / 2 * theta.squaredNorm()) - weights.dot(likelihoods.array().log().matrix());
   }
 
-  [[nodiscard]] MatrixXd newton_step(const MatrixXd& theta) const {
+  [[nodiscard]] Curvature curvature(const MatrixXd& theta) const {
     const Index width = theta.rows();
-    const MatrixXd chances = softmax(inputs * theta);
-    const MatrixXd gradient =
-        inputs.transpose() * (weights.asDiagonal() * (chances - labels)) + penalty * theta;
+    const MatrixXd chances = softmax(inputs.lazyProduct(theta));
     MatrixXd hessian = penalty * MatrixXd::Identity(theta.size(), theta.size());
     for (Index a = 0; a < theta.cols(); ++a) {
       for (Index b = 0; b <= a; ++b) {
-        const VectorXd curvature =
+        const VectorXd bends =
             weights.array() * chances.col(a).array() * ((a == b ? 1 : 0) - chances.col(b).array());
         hessian.block(a * width, b * width, width, width) +=
-            inputs.transpose() * (curvature.asDiagonal() * inputs);
+            inputs.transpose() * (bends.asDiagonal() * inputs);
       }
     }
     // The factorisation reads the lower triangle only.
-    const VectorXd step = hessian.llt().solve(VectorXd(gradient.reshaped()));
-    return step.reshaped(width, theta.cols());
+    return hessian.llt();
+  }
+
+  // Newton's method. Near the optimum, one `fixed` curvature serves every step.
+  [[nodiscard]] MatrixXd descend(MatrixXd theta, const Curvature* fixed = nullptr) const {
+    double now = loss(theta);
+    for (int round = 0; round < kMostSteps; ++round) {
+      const MatrixXd errors = weights.asDiagonal() * (softmax(inputs.lazyProduct(theta)) - labels);
+      const VectorXd slope = (inputs.transpose().lazyProduct(errors) + penalty * theta).reshaped();
+      const VectorXd flat = fixed != nullptr ? VectorXd(fixed->solve(slope))
+                                             : VectorXd(curvature(theta).solve(slope));
+      MatrixXd step = flat.reshaped(theta.rows(), theta.cols());
+      double next = loss(theta - step);
+      for (int i = 0; i < kMostHalvings && !(next <= now); ++i) next = loss(theta - (step /= 2));
+      theta -= step;
+      if (std::exchange(now, next) - next < kTolerance) break;
+    }
+    return theta;
+  }
+
+  [[nodiscard]] MatrixXd optimum() const {
+    return descend(MatrixXd::Zero(inputs.cols(), labels.cols()));
   }
 };
+
+Logistic with_weights(const MatrixXd& theta) {
+  Logistic fitted;
+  for (const auto& column : theta.colwise()) {
+    fitted.weights.emplace_back(column.begin(), column.end());
+  }
+  return fitted;
+}
 
 }  // namespace
 
 Logistic Logistic::fit(std::span<const Example> examples, size_t classes, double penalty) {
-  const Index rows = std::ssize(examples);
-  const Index width = std::ssize(examples.front().inputs) + 1;
-  const auto columns = static_cast<Index>(classes);
-  Problem problem{MatrixXd(rows, width), MatrixXd::Zero(rows, columns), VectorXd(rows), penalty};
-  for (Index i = 0; i < rows; ++i) {
-    problem.inputs.row(i) = with_bias(examples[i].inputs);
-    problem.labels(i, static_cast<Index>(examples[i].label)) = 1;
-    problem.weights(i) = examples[i].weight;
-  }
+  return with_weights(Problem(examples, classes, penalty).optimum());
+}
 
-  MatrixXd theta = MatrixXd::Zero(width, columns);
-  double loss = problem.loss(theta);
-  for (int round = 0; round < kMostSteps; ++round) {
-    MatrixXd step = problem.newton_step(theta);
-    for (int i = 0; i < kMostHalvings && !(problem.loss(theta - step) <= loss); ++i) step /= 2;
-    theta -= step;
-    const double before = std::exchange(loss, problem.loss(theta));
-    if (before - loss < kTolerance * before) break;
+std::vector<Logistic> Logistic::fit_without_each(std::span<const Example> examples, size_t classes,
+                                                 double penalty) {
+  Problem problem(examples, classes, penalty);
+  const MatrixXd theta = problem.optimum();
+  const Curvature curvature = problem.curvature(theta);
+  std::vector<Logistic> fits;
+  for (double& weight : problem.weights) {
+    weight = 0;
+    fits.push_back(with_weights(problem.descend(theta, &curvature)));
+    weight = 1;
   }
-
-  Logistic fitted;
-  for (const auto& column : theta.colwise())
-    fitted.weights.emplace_back(column.begin(), column.end());
-  return fitted;
+  return fits;
 }
 
 std::vector<double> Logistic::probabilities(const std::vector<double>& inputs) const {

@@ -41,16 +41,16 @@ struct TierRow {
   Tier id;
   std::string_view name;
   Mode mode;
-  // Against `full`, averaged over the training programs (docs/model.md): the extra instructions
-  // that a hot function runs, and the time that its passes take.
+  // Against `full`, in the training rows: the extra instructions that the median program's hot
+  // functions run, and the mean time of the passes after inlining.
   double slowdown;
   double compile_cost;
 };
 
 inline constexpr std::array kTiers{
-    TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.14, 0.30},
-    TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.028, 0.41},
-    TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.002, 0.63},
+    TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.23, 0.21},
+    TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.06, 0.31},
+    TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.004, 0.55},
     TierRow{Tier::full, "full", kFullMode, 0, 1},
 };
 static_assert(follows_its_enum(kTiers));

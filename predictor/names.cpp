@@ -53,6 +53,16 @@ std::string_view without_clone_suffix(std::string_view symbol) {
   return symbol.substr(0, symbol.find('.', 1));
 }
 
+std::string measured_name(std::string_view symbol) {
+  std::string name(symbol.substr(0, symbol.find('@')));
+  if (name.ends_with(".cold")) name.erase(name.rfind('.'));
+  for (const char* alias : {"C1E", "C1I", "D1E"}) {
+    const size_t at = name.starts_with("_Z") ? name.find(alias) : std::string::npos;
+    if (at != std::string::npos) name[at + 1] = '2';
+  }
+  return name;
+}
+
 std::string readable_name(std::string_view symbol) {
   const std::string base(without_clone_suffix(symbol));
   return base.starts_with("_Z") ? boost::core::demangle(base.c_str()) : base;

@@ -11,6 +11,10 @@ namespace mlwrap {
 // "parse" for "parse.part.0", "parse.isra.0.cold" and so on.
 std::string_view without_clone_suffix(std::string_view symbol);
 
+// The name under which a function's run time is booked. The part that is split off as cold counts
+// with the rest, and so do the aliases of a constructor or destructor.
+std::string measured_name(std::string_view symbol);
+
 // "ns::parse(char const*)" for a C++ symbol; any other stays as it is. Clone suffixes go.
 std::string readable_name(std::string_view symbol);
 

@@ -36,6 +36,12 @@ Result<std::string> output_of(Arguments arguments) {
   return std::move(finished->out);
 }
 
+Result<std::string> script_of(const std::string& path) {
+  return output_of({"perf", "script", "--force", "--input", absolute_path(path),
+                    "--hide-call-graph", "--no-demangle", "--show-mmap-events", "--fields",
+                    "ip,sym,symoff,dso"});
+}
+
 uint64_t number_in(std::string_view text, int base) {
   return std::strtoull(std::string(text).c_str(), nullptr, base);
 }
@@ -126,10 +132,23 @@ bool is_perf_data(const std::string& path) {
   return magic == "PERFILE";
 }
 
+std::vector<std::string> perf_recorder(const std::string& path) {
+  return {"perf",        "record", "--no-buildid", "--no-bpf-event", "--event",
+          "cpu-clock:u", "--freq", "9973",         "--output",       path};
+}
+
+Result<std::map<std::string, uint64_t>> read_perf_samples(const std::string& path) {
+  return script_of(path).transform([](const std::string& script) {
+    std::map<std::string, uint64_t> by_symbol;
+    for (const auto& [binary, samples] : samples_by_binary(script)) {
+      for (const auto& [symbol, count] : samples) by_symbol[symbol.first] += count;
+    }
+    return by_symbol;
+  });
+}
+
 Result<std::vector<SampledBinary>> read_perf_data(const std::string& path) {
-  const auto script =
-      output_of({"perf", "script", "--force", "--input", absolute_path(path), "--hide-call-graph",
-                 "--no-demangle", "--show-mmap-events", "--fields", "ip,sym,symoff,dso"});
+  const auto script = script_of(path);
   if (!script) return failure(script.error());
   std::vector<SampledBinary> binaries;
   bool any_sample = false;

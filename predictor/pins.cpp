@@ -25,7 +25,7 @@ Result<NamedMode> read_mode(const std::string& folder, const std::string& name) 
   }
   return read_file(path)
       .and_then([&](const std::string& text) { return parse_hmod(path, text); })
-      .map([&](const Mode& mode) { return NamedMode{name, mode}; });
+      .transform([&](const Mode& mode) { return NamedMode{name, mode}; });
 }
 
 // The origin is written into assembly, between quotes.
@@ -44,7 +44,7 @@ Result<std::string> read_origin(const std::string& path) {
 }  // namespace
 
 Result<std::vector<std::string>> Pins::files_in(const std::string& folder) {
-  return names_in_folder(folder).map([&](const std::vector<std::string>& names) {
+  return names_in_folder(folder).transform([&](const std::vector<std::string>& names) {
     std::vector<std::string> files;
     for (const std::string& name : names) {
       if (name.ends_with(".hmod") || "/" + name == kIndex || "/" + name == kOrigin)
@@ -105,20 +105,62 @@ const NamedMode* Pins::find(const std::string& source, const std::string& symbol
   return default_ ? &*default_ : nullptr;
 }
 
-Result<> write_pins(const std::string& folder, const std::vector<PinnedGroup>& groups,
-                    const std::string& origin) {
+void PinnedGroups::add(const std::string& name, const Mode& mode, const std::string& pattern) {
+  auto& namesakes = groups_[name];
+  const auto [entry, is_new] = namesakes.try_emplace(mode);
+  if (is_new)
+    entry->second.name =
+        name + (namesakes.size() > 1 ? "-" + std::to_string(namesakes.size()) : "");
+  entry->second.patterns.push_back(pattern);
+}
+
+Result<> PinnedGroups::write(const std::string& folder, const std::string& origin) const {
   const auto present = make_folders(folder).and_then([&] { return Pins::files_in(folder); });
   if (!present) return failure(present.error());
   if (!present->empty()) return failure(folder + ": already holds modes; name a new folder");
+  Result<> written;
+  const auto save = [&](const std::string& path, const std::string& text) {
+    if (written) written = replace_file(path, text);
+  };
   Json index = Json::object();
-  for (const auto& [mode, patterns] : groups) {
-    index[mode.name] = patterns;
-    auto written = replace_file(hmod_path(folder, mode.name), format_hmod(mode.mode));
-    if (!written) return written;
+  for (const auto& [name, namesakes] : groups_) {
+    for (const auto& [mode, group] : namesakes) {
+      index[group.name] = group.patterns;
+      save(hmod_path(folder, group.name), format_hmod(mode));
+    }
   }
-  return replace_file(folder + kOrigin, origin + "\n").and_then([&] {
-    return replace_file(folder + kIndex, to_text(index));
-  });
+  if (default_) save(hmod_path(folder, "default"), format_hmod(*default_));
+  if (!origin.empty()) save(folder + kOrigin, origin + "\n");
+  save(folder + kIndex, to_text(index));
+  return written;
+}
+
+Result<> PinnedGroups::write_over(const std::string& base, const std::string& folder) const {
+  const auto files = write(folder).and_then([&] { return Pins::files_in(base); });
+  if (!files) return failure(files.error());
+  const auto is_replaced = [&](std::string_view name) {
+    return std::ranges::any_of(groups_,
+                               [&](const auto& ours) { return name.starts_with(ours.first); });
+  };
+  for (const std::string& file : *files) {
+    if (is_replaced(name_of(file))) continue;
+    const std::string copy = absolute_path(std::string(name_of(file)), folder);
+    auto text = read_file(file);
+    if (text && file.ends_with(kIndex)) {
+      const auto ours = JsonFile::read(copy);
+      const auto theirs = JsonFile::parse(file, *text);
+      if (!ours || !theirs) return failure(ours ? theirs.error() : ours.error());
+      Json index = ours->root();
+      for (const auto& [name, patterns] : theirs->root().items()) {
+        if (!is_replaced(name)) index[name] = patterns;
+      }
+      text = to_text(index);
+    }
+    auto copied =
+        text.and_then([&](const std::string& bytes) { return replace_file(copy, bytes); });
+    if (!copied) return copied;
+  }
+  return {};
 }
 
 }  // namespace mlwrap

@@ -1,6 +1,7 @@
 // A MODES folder: modes.json, NAME.hmod and default.hmod (docs/modes.md).
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -37,13 +38,27 @@ class Pins {
   std::string origin_;
 };
 
-struct PinnedGroup {
-  NamedMode mode;
-  std::vector<std::string> patterns;
-};
+// Gathers pins, to write them as a MODES folder.
+class PinnedGroups {
+ public:
+  // Different modes that are given one name are told apart by a number.
+  void add(const std::string& name, const Mode& mode, const std::string& pattern);
+  void set_default(const Mode& mode) { default_ = mode; }
 
-// Refuses a folder that already holds modes, since people write them by hand.
-Result<> write_pins(const std::string& folder, const std::vector<PinnedGroup>& groups,
-                    const std::string& origin);
+  // Refuses a folder that already holds modes, since people write them by hand.
+  [[nodiscard]] Result<> write(const std::string& folder, const std::string& origin = "") const;
+  // Writes a copy of the folder `base`, with these pins in front of its own. They replace the
+  // groups whose names start as theirs do.
+  [[nodiscard]] Result<> write_over(const std::string& base, const std::string& folder) const;
+
+ private:
+  struct Group {
+    std::string name;
+    std::vector<std::string> patterns;
+  };
+
+  std::map<std::string, std::map<Mode, Group>> groups_;
+  std::optional<Mode> default_;
+};
 
 }  // namespace mlwrap

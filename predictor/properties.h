@@ -53,13 +53,16 @@ namespace mlwrap {
   ROW(stv,        "STV.ENABLED",        rtl,    1,  0,   0,   0,   "move scalar work into vector registers") \
   ROW(rtldse,     "RTLDSE.MAXPASS",     rtl,    2,  0,   0,   1,   "runs of dead store elimination on instructions") \
   ROW(rtldce,     "RTLDCE.ENABLED",     rtl,    1,  0,   0,   0,   "extra dead instruction elimination") \
+  ROW(extension,  "EXTENSION.ENABLED",  rtl,    1,  0,   0,   0,   "drop sign and zero extensions that nothing reads") \
   ROW(combine,    "COMBINE.ENABLED",    rtl,    1,  0,   1,   1,   "combine instructions")         \
+  ROW(latecombine, "LATECOMBINE.MAXPASS", rtl,  2,  0,   0,   1,   "runs that fold an instruction into all of its users") \
   ROW(layout,     "LAYOUT.ENABLED",     rtl,    1,  0,   1,   1,   "order blocks, and split off cold ones") \
   ROW(regalloc,   "REGALLOC.LEVEL",     rtl,    2,  0,   2,   2,   "effort of register allocation") \
   ROW(postreload, "POSTRELOAD.ENABLED", rtl,    1,  0,   0,   1,   "clean up after register allocation") \
   ROW(shrinkwrap, "SHRINKWRAP.ENABLED", rtl,    1,  0,   1,   1,   "set up the frame only on paths that need it") \
   ROW(crossjump,  "CROSSJUMP.ENABLED",  rtl,    1,  0,   0,   0,   "merge equal tails of blocks")  \
   ROW(peephole,   "PEEPHOLE.ENABLED",   rtl,    1,  0,   0,   1,   "the target's peephole patterns") \
+  ROW(offsets,    "OFFSETS.ENABLED",    rtl,    1,  0,   0,   0,   "fold added constants into addresses") \
   ROW(sched,      "SCHED.ENABLED",      rtl,    1,  0,   0,   0,   "schedule instructions")
 // clang-format on
 

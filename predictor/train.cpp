@@ -1,166 +1,187 @@
 #include "predictor/train.h"
 
-#include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "predictor/classifiers.h"
+
+#include "predictor/lessons.h"
 
 namespace mlwrap {
 namespace {
 
-using Program = Trainer::Program;
-using Row = Trainer::Row;
-using Guesses = std::vector<std::vector<double>>;
+// Chosen by cross-validation on the training programs.
+constexpr size_t kCommittee = 5;
+constexpr Boosting kHeatTrees{
+    .trees = 100, .depth = 3, .rate = 0.07, .least_weight = 10, .penalty = 3, .input_share = 0.25};
 
-// A function's class is the number of these that its share of run time exceeds.
-constexpr std::array kClassBounds{0.0, 0.001, 0.01, 0.1};
-constexpr size_t kClasses = kClassBounds.size() + 1;
-constexpr double kPenalty = 30;
+// What a step that needs a clock is taken to gain besides, since counted instructions miss it.
+constexpr float kUncountedGain = 0.004F;
+
+// A step that training never saw at work is taken to be worth its time.
+const StepModel kUnknownStep{
+    .changes = {.bias = 0}, .gain = {.bias = std::log(0.003F)}, .time = {.bias = std::log(0.003F)}};
+
+// Leaves a margin below 4%.
+constexpr double kMostFalseNegatives = 0.03;
+constexpr double kBoost = 1.15;
+constexpr int kMostBoosts = 40;
+
+constexpr size_t kFolds = 6;
 constexpr double kSmallestScale = 0.1;
-constexpr size_t kMostFolds = 16;
 // A workload that the profile never saw may slow down by this many times the budget.
 constexpr double kUnseenBudgets = 3;
 
-size_t class_of(double share) {
-  return std::ranges::count_if(kClassBounds, [&](double bound) { return share > bound; });
-}
-
-void fit_scales(const std::vector<const Program*>& programs, Model& model) {
-  for (size_t i = 0; i < kFeatures.size(); ++i) {
-    double count = 0;
-    double sum = 0;
-    double squares = 0;
-    for (const Program* program : programs) {
-      for (const Row& row : *program) {
-        const double value = std::log1p(row.features.values[i]);
-        count += 1;
-        sum += value;
-        squares += value * value;
-      }
-    }
-    const double mean = sum / count;
-    model.centres.push_back(mean);
-    model.scales.push_back(
-        std::max(std::sqrt(std::max((squares / count) - (mean * mean), 0.0)), kSmallestScale));
-  }
-}
-
-Model fit(const std::vector<const Program*>& programs) {
+// All but the worths.
+Model fit(Programs programs, Learner learner) {
   Model model;
-  fit_scales(programs, model);
-  model.class_shares.resize(kClasses);
-  std::vector<double> class_sizes(kClasses);
-  std::vector<Example> examples;
-  for (const Program* program : programs) {
-    for (const Row& row : *program) {
-      const size_t label = class_of(row.share);
-      examples.push_back({model.inputs_for(row.features), label});
-      model.class_shares[label] += row.share;
-      class_sizes[label] += 1;
-    }
+  model.scaling = fit_scaling(programs);
+  const Lessons lessons(programs, model.scaling);
+  model.steps.fill(kUnknownStep);
+  for (size_t s = 0; s < kStepCount; ++s) model.steps[s].usual_time = lessons.usual_time(s);
+  if (learner == Learner::classifiers) {
+    model.heat.emplace_back();
+    model.classifiers = fit_classifiers(programs, model.scaling);
+    return model;
   }
-  for (size_t k = 0; k < kClasses; ++k) model.class_shares[k] /= std::max(class_sizes[k], 1.0);
-  model.classifier = Logistic::fit(examples, kClasses, kPenalty);
+  for (size_t number = 0; number < kCommittee; ++number) {
+    const std::vector<Sample> samples = lessons.heat(kCommittee, number);
+    Scorer& member = model.heat.emplace_back();
+    if (learner == Learner::linear) fit_weights(member, Link::mean, samples, kHeatPenalty);
+    if (learner == Learner::trees) fit_trees(member, Link::mean, samples, kHeatTrees, number);
+  }
+  for (size_t s = 0; s < kStepCount; ++s) {
+    StepModel& step = model.steps[s];
+    // A step's large gains are too rare to predict well, so no function is denied the average one.
+    fit_bias(step.gain, Link::mean, lessons.gain(s));
+    step.least_gain =
+        std::exp(step.gain.bias) + (needs_a_clock(kSteps[s].property) ? kUncountedGain : 0);
+    lessons.teach(step, s);
+  }
   return model;
-}
-
-// For each function of each program, the share expected by a model trained on other programs.
-// A lone program has to be judged by its own model.
-Guesses held_out_guesses(const std::vector<Program>& programs) {
-  Guesses guesses(programs.size());
-  const size_t folds = std::min(programs.size(), kMostFolds);
-  for (size_t fold = 0; fold < folds; ++fold) {
-    std::vector<const Program*> others;
-    for (size_t i = 0; i < programs.size(); ++i) {
-      if (i % folds != fold || folds == 1) others.push_back(&programs[i]);
-    }
-    const Model model = fit(others);
-    for (size_t i = fold; i < programs.size(); i += folds) {
-      for (const Row& row : programs[i]) guesses[i].push_back(model.expected_share(row.features));
-    }
-  }
-  return guesses;
-}
-
-// As means over the programs.
-Estimate estimate(const std::vector<Program>& programs, const Guesses& guesses, double worth) {
-  Estimate mean;
-  const auto count = static_cast<double>(programs.size());
-  for (size_t p = 0; p < programs.size(); ++p) {
-    double work = 0;
-    double work_done = 0;
-    for (size_t i = 0; i < programs[p].size(); ++i) {
-      const Row& row = programs[p][i];
-      const TierRow& tier = kTiers[index_of(best_tier(row.features, guesses[p][i], worth))];
-      mean.slowdown += row.share * tier.slowdown / count;
-      work += compile_work(row.features);
-      work_done += compile_work(row.features) * tier.compile_cost;
-    }
-    mean.compile_cost += work_done / work / count;
-  }
-  return mean;
-}
-
-// The lowest worth of run time, and so the quickest compiles, that keeps the budget.
-double worth_within(double budget, const std::vector<Program>& programs, const Guesses& guesses) {
-  double low = 1;
-  double high = 1e15;
-  while (high > low * 1.01) {
-    const double middle = std::sqrt(low * high);
-    (estimate(programs, guesses, middle).slowdown <= budget ? high : low) = middle;
-  }
-  return high;
 }
 
 }  // namespace
 
-void Trainer::add(const CompileRecord& record) {
-  Program rows;
-  for (size_t i = 0; i < record.decisions.size(); ++i) {
-    if (record.decisions[i].share >= 0) {
-      rows.push_back({record.facts.functions[i].features, record.decisions[i].share});
+Result<> check_trainable(Programs programs) {
+  for (const Program& program : programs) {
+    if (std::ranges::none_of(program.rows,
+                             [](const Row& row) { return row.finding.has_value(); })) {
+      return failure(program.name + ": no function of it was searched; `mlwrap tune` does that");
     }
-    const FunctionOutcome& outcome = record.outcome.functions[i];
-    if (outcome.refused_a_pass) continue;
-    mandatory_us_ += outcome.mandatory_us;
-    for (size_t k = 0; k < property_us_.size(); ++k) property_us_[k] += outcome.property_us[k];
   }
-  if (!rows.empty()) units_by_profile_[record.profile_id][record.source] = std::move(rows);
+  if (programs.size() > 1) return {};
+  return failure(
+      "a model is judged on programs that it has not seen, so give the rows of two or more");
 }
 
-Result<Trained> Trainer::train(double budget) const {
-  Trained trained;
-  std::vector<Program> programs;
-  for (const auto& [profile, units] : units_by_profile_) {
-    Program program;
-    for (const auto& [source, rows] : units)
-      program.insert(program.end(), rows.begin(), rows.end());
-    // The budget is a share of the code that we compile, not of the libraries around it.
-    const double total =
-        std::accumulate(program.begin(), program.end(), 0.0,
-                        [](double sum, const Row& row) { return sum + row.share; });
-    if (total <= 0) continue;
-    for (Row& row : program) row.share /= total;
-    trained.functions += program.size();
-    programs.push_back(std::move(program));
+Scaling fit_scaling(Programs programs) {
+  Scaling scaling;
+  for (size_t i = 0; i < kFeatures.size(); ++i) {
+    double count = 0;
+    double sum = 0;
+    double squares = 0;
+    uint32_t largest = 0;
+    for (const Row& row : all_rows(programs)) {
+      const double value = std::log1p(row.features.values[i]);
+      count += 1;
+      sum += value;
+      squares += value * value;
+      largest = std::max(largest, row.features.values[i]);
+    }
+    const double mean = sum / count;
+    const double variance = (squares / count) - (mean * mean);
+    scaling.centres.push_back(mean);
+    scaling.scales.push_back(std::sqrt(std::max(variance, kSmallestScale * kSmallestScale)));
+    scaling.largest.push_back(largest);
   }
-  if (programs.empty()) {
-    return failure(
-        "the log has nothing to learn from: first build with MLWRAP_PROFILE set to a "
-        "recorded profile");
+  return scaling;
+}
+
+CrossValidation::CrossValidation(Programs programs, Learner learner, size_t folds)
+    : programs_(programs), forecasts_(programs.size()), classified_(programs.size()) {
+  for (size_t fold = 0; fold < std::min(folds, programs.size()); ++fold) {
+    std::vector<Program> others;
+    for (size_t p = 0; p < programs.size(); ++p) {
+      if (p % folds != fold) others.push_back(programs[p]);
+    }
+    const Model model = fit(others, learner);
+    for (size_t p = fold; p < programs.size(); p += folds) {
+      if (learner == Learner::classifiers) {
+        classified_[p] = modes_from(model, programs[p]);
+        continue;
+      }
+      for (const Row& row : programs[p].rows) forecasts_[p].push_back(model.forecast(row.features));
+    }
   }
-  trained.programs = programs.size();
-  std::vector<const Program*> all;
-  all.reserve(programs.size());
-  for (const Program& program : programs) all.push_back(&program);
-  trained.model = fit(all);
-  for (size_t k = 0; k < property_us_.size(); ++k) {
-    trained.model.property_costs[k] = property_us_[k] / std::max(mandatory_us_, 1.0);
+}
+
+Modes CrossValidation::modes(size_t program, double worth) const {
+  Modes modes = classified_[program];
+  for (const Forecast& forecast : forecasts_[program]) modes.push_back(forecast.best_mode(worth));
+  return modes;
+}
+
+Summary CrossValidation::summary(double worth) const {
+  std::vector<Estimate> estimates;
+  estimates.reserve(programs_.size());
+  for (size_t p = 0; p < programs_.size(); ++p) {
+    estimates.push_back(estimate(programs_[p], modes(p, worth)));
   }
-  const Guesses guesses = held_out_guesses(programs);
-  trained.model.run_time_worth = worth_within(budget, programs, guesses);
-  trained.model.unseen_run_time_worth = worth_within(budget * kUnseenBudgets, programs, guesses);
-  trained.estimate = estimate(programs, guesses, trained.model.run_time_worth);
-  return trained;
+  return Summary::of(estimates);
+}
+
+double CrossValidation::worth_within(double budget) const {
+  double low = 1e-2;
+  double high = 1e6;
+  while (high > low * 1.02) {
+    const double middle = std::sqrt(low * high);
+    const Summary at = summary(middle);
+    const bool keeps = at.mean_slowdown <= budget && at.worst_slowdown <= kWorstBudgets * budget;
+    (keeps ? high : low) = middle;
+  }
+  return high;
+}
+
+Errors CrossValidation::errors(double worth) const {
+  Errors errors;
+  for (size_t p = 0; p < programs_.size(); ++p) {
+    for (const auto& [row, forecast] : std::views::zip(programs_[p].rows, forecasts_[p])) {
+      if (row.finding) errors.add(row, forecast.best_mode(worth));
+    }
+  }
+  return errors;
+}
+
+// A boost leaves room in the budget, and the lower worth then calls for more boosts.
+double CrossValidation::calibrate(double budget) {
+  double worth = worth_within(budget);
+  for (int round = 0; round < kMostBoosts; ++round) {
+    const Errors found = errors(worth);
+    const auto too_many = [&](Property id) {
+      return found.false_negatives(id) > kMostFalseNegatives;
+    };
+    if (std::ranges::none_of(kProperties, too_many, &PropertyRow::id)) break;
+    for (const PropertyRow& row : kProperties)
+      boosts_[index_of(row.id)] *= too_many(row.id) ? kBoost : 1;
+    for (Forecast& forecast : std::views::join(forecasts_)) {
+      for (size_t s = 0; s < kStepCount; ++s)
+        forecast.gains[s] *= too_many(kSteps[s].property) ? kBoost : 1;
+    }
+    if (round < kMostBoosts / 2) worth = worth_within(budget);
+  }
+  return worth;
+}
+
+Trained train(Programs programs, Learner learner, double budget) {
+  CrossValidation validation(programs, learner, kFolds);
+  Model model = fit(programs, learner);
+  model.run_time_worth = validation.calibrate(budget);
+  for (size_t s = 0; s < kStepCount; ++s) {
+    model.steps[s].gain.bias += std::log(validation.boost(s));
+    model.steps[s].least_gain *= validation.boost(s);
+  }
+  model.unseen_run_time_worth = validation.worth_within(budget * kUnseenBudgets);
+  return {model.sealed(), validation.summary(model.run_time_worth)};
 }
 
 }  // namespace mlwrap

@@ -1,46 +1,60 @@
-// Trains a model on logged compiles. A profile supplies the labels, and stands for one program.
+// Trains a model from nothing, on rows from the search (docs/model.md).
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
-
-#include "predictor/compile_record.h"
-#include "predictor/model.h"
+#include "predictor/estimate.h"
 
 namespace mlwrap {
 
-// Against plain compiles, with each program judged by a model that never saw it.
-struct Estimate {
-  double slowdown = 0;
-  double compile_cost = 0;
+enum class Learner : uint8_t { trees, linear, classifiers, count };
+
+struct LearnerRow {
+  Learner id;
+  std::string_view name;
+};
+
+inline constexpr std::array kLearners{LearnerRow{Learner::trees, "trees"},
+                                      LearnerRow{Learner::linear, "linear"},
+                                      LearnerRow{Learner::classifiers, "classifiers"}};
+static_assert(follows_its_enum(kLearners));
+
+// Tells why a model cannot be trained on them, if so.
+Result<> check_trainable(Programs programs);
+
+Scaling fit_scaling(Programs programs);
+
+// For each function, what a model that never saw its program makes of it.
+class CrossValidation {
+ public:
+  // The programs must outlive it. With fewer folds than programs, several are left out at once.
+  CrossValidation(Programs programs, Learner learner, size_t folds);
+
+  [[nodiscard]] Modes modes(size_t program, double worth) const;
+  [[nodiscard]] Summary summary(double worth) const;
+  // The least worth of run time, and so the quickest compiles, that keeps the budget.
+  [[nodiscard]] double worth_within(double budget) const;
+  // Raises the gains of each property that would have too many false negatives, and then finds that
+  // worth. Call it once.
+  double calibrate(double budget);
+  // By how much `calibrate` has raised the step's gain.
+  [[nodiscard]] double boost(size_t step) const { return boosts_[index_of(kSteps[step].property)]; }
+
+ private:
+  [[nodiscard]] Errors errors(double worth) const;
+
+  Programs programs_;
+  // By program and row. Classifiers give modes, and the other learners forecasts.
+  std::vector<std::vector<Forecast>> forecasts_;
+  std::vector<Modes> classified_;
+  std::vector<double> boosts_ = std::vector(kProperties.size(), 1.0);
 };
 
 struct Trained {
   Model model;
-  size_t programs = 0;
-  size_t functions = 0;
-  Estimate estimate;
+  // For programs that it has not seen.
+  Summary expected;
 };
 
-class Trainer {
- public:
-  // A later compile of the same unit under the same profile replaces an earlier one.
-  void add(const CompileRecord& record);
-
-  // `budget` is the extra run time to aim at, as a fraction.
-  [[nodiscard]] Result<Trained> train(double budget) const;
-
-  struct Row {
-    Features features;
-    double share = 0;
-  };
-  using Program = std::vector<Row>;
-
- private:
-  std::map<std::string, std::map<std::string, Program>> units_by_profile_;
-  std::array<double, kProperties.size()> property_us_{};
-  double mandatory_us_ = 0;
-};
+// `budget` is the share by which the average program may slow down.
+Trained train(Programs programs, Learner learner, double budget);
 
 }  // namespace mlwrap

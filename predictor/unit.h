@@ -2,12 +2,13 @@
 // Standard headers only, since the compiler plugin uses this.
 #pragma once
 
+#include <numeric>
 #include <string>
 #include <vector>
 
 #include "predictor/features.h"
 #include "predictor/guards.h"
-#include "predictor/mode.h"
+#include "predictor/steps.h"
 
 namespace mlwrap {
 
@@ -43,28 +44,59 @@ struct UnitFacts {
   static auto fields(auto& self) { return std::tie(self.functions); }
 };
 
-// The answer. With no modes, every pass runs.
+struct FunctionPlan {
+  Mode mode = kFullMode;
+  // Whether to find out what each step does to it, which takes a little time.
+  bool watched = false;
+
+  static auto fields(auto& self) { return std::tie(self.mode, self.watched); }
+};
+
+// The answer. With no functions, every pass runs.
 struct UnitPlan {
   static constexpr uint8_t kKind = 'p';
   // One for each function, in the order of the facts.
-  std::vector<Mode> modes;
+  std::vector<FunctionPlan> functions;
   // Written to `.comment` if any pass is refused.
   std::string origin;
   // The daemon waives none. Tests do, to show what goes wrong without each.
   GuardSet waived_guards = 0;
 
-  static auto fields(auto& self) { return std::tie(self.modes, self.origin, self.waived_guards); }
+  static auto fields(auto& self) {
+    return std::tie(self.functions, self.origin, self.waived_guards);
+  }
+};
+
+// What the passes of a step did to a function. Stored: never renumber.
+enum class Effect : uint8_t { not_run, none, changed, count };
+
+struct StepTrace {
+  Effect effect = Effect::not_run;
+  // The statements or instructions that its passes were given, summed over the passes. Unlike a
+  // time, this is the same in every compile.
+  uint32_t load = 0;
+
+  static auto fields(auto& self) { return std::tie(self.effect, self.load); }
 };
 
 struct FunctionOutcome {
   GuardSet guards = 0;
   bool refused_a_pass = false;
-  // Time in the passes that each property governs, and in those that always run.
-  std::array<uint32_t, kProperties.size()> property_us{};
+  // Time in the passes of each step, and in those that always run.
+  PerStep<uint32_t> step_us{};
   uint32_t mandatory_us = 0;
+  // For a watched function, one for each step.
+  std::vector<StepTrace> traces;
+  uint32_t mandatory_load = 0;
 
+  // Whether it tells what every step does to the function.
+  [[nodiscard]] bool is_labelled() const { return !refused_a_pass && traces.size() == kStepCount; }
+  [[nodiscard]] uint64_t total_us() const {
+    return std::accumulate(step_us.begin(), step_us.end(), uint64_t{mandatory_us});
+  }
   static auto fields(auto& self) {
-    return std::tie(self.guards, self.refused_a_pass, self.property_us, self.mandatory_us);
+    return std::tie(self.guards, self.refused_a_pass, self.step_us, self.mandatory_us, self.traces,
+                    self.mandatory_load);
   }
 };
 

@@ -1,21 +1,28 @@
 add_library(mlwrap_wrapper STATIC
   attempt.cpp
+  commands/bisect.cpp
   commands/cache.cpp
   commands/cli.cpp
   commands/config.cpp
   commands/context.cpp
   commands/daemon.cpp
+  commands/evaluate.cpp
   commands/explain.cpp
+  commands/model.cpp
   commands/profile.cpp
   commands/stats.cpp
   commands/train.cpp
+  commands/tune.cpp
   compile_job.cpp
   find_compiler.cpp
   pipeline.cpp
-  probe.cpp)
+  probe.cpp
+  tuning/lab.cpp
+  tuning/meter.cpp
+  tuning/project.cpp)
 target_link_libraries(mlwrap_wrapper
   PUBLIC mlwrap_client mlwrap_gcc
-  PRIVATE CLI11::CLI11 fmt::fmt-header-only)
+  PRIVATE CLI11::CLI11)
 
 add_executable(mlwrap main.cpp)
 target_link_libraries(mlwrap PRIVATE mlwrap_wrapper mlwrap_quick_start)

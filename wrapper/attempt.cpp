@@ -48,8 +48,9 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
       attempt.printed_before_plan = so_far.err.size();
       attempt.lost_daemon = !plan;
       attempt.plan_skips_passes =
-          plan && std::ranges::any_of(plan->as<UnitPlan>().value_or(UnitPlan{}).modes,
-                                      [](const Mode& mode) { return mode != kFullMode; });
+          plan &&
+          std::ranges::any_of(plan->as<UnitPlan>().value_or(UnitPlan{}).functions,
+                              [](const FunctionPlan& one) { return one.mode != kFullMode; });
     }
     if (send_bytes(channel, plan.value_or(Frame::of(UnitPlan{})).bytes())) return true;
   }

@@ -51,6 +51,7 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
             .profile = settings.text(Setting::profile),
             .modes = settings.text(Setting::modes),
             .model = settings.text(Setting::model),
+            .sample = settings.number(Setting::sample),
             .call = std::move(call),
             .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
             .stores = cached && !settings.enabled(Setting::read_only),
@@ -60,7 +61,7 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
   }
 }
 
-tl::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
+std::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
   auto opened = open();
   if (opened && !opening_.hit.empty()) {
     auto restored = restore();
@@ -68,7 +69,7 @@ tl::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
     begin_.no_look_up = restored.error();
     opened = open();
   }
-  if (!opened) return tl::make_unexpected(opened.error());
+  if (!opened) return std::unexpected(opened.error());
   if (!opening_.support.probed) {
     opening_.support = probe(command_, compile_);
     daemon_.tell(Frame::of(opening_.support));
@@ -76,32 +77,32 @@ tl::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
   return std::nullopt;
 }
 
-tl::expected<void, Counter> CompileJob::open() {
+std::expected<void, Counter> CompileJob::open() {
   auto opening = daemon_.ask<protocol::Opening>(begin_);
   for (auto waited = 0us; opening && opening->busy;) {
-    if (waited > kLongestWait) return tl::make_unexpected(Counter::no_resources);
+    if (waited > kLongestWait) return std::unexpected(Counter::no_resources);
     const auto pause = std::clamp<std::chrono::microseconds>(waited / 8, 200us, 100ms);
     std::this_thread::sleep_for(pause);
     waited += pause;
     opening = daemon_.ask<protocol::Opening>(protocol::LookAgain{});
   }
-  if (!opening) return tl::make_unexpected(daemon_.trouble());
+  if (!opening) return std::unexpected(daemon_.trouble());
   if (!opening->error.empty()) {
     complain(opening->error);
-    return tl::make_unexpected(Counter::bad_setting);
+    return std::unexpected(Counter::bad_setting);
   }
   opening_ = std::move(*opening);
   return {};
 }
 
-tl::expected<Finished, Cause> CompileJob::restore() {
+std::expected<Finished, Cause> CompileJob::restore() {
   const std::string path =
       cache::entry_path(folder_.short_path(StateFolder::kEntries), opening_.hit);
   auto outputs =
       wire::decode<cache::Outputs>(cache::read_part(path, cache::Part::outputs).value_or(""));
-  if (!outputs) return tl::make_unexpected(Cause{Counter::entry_gone, "it is damaged"});
+  if (!outputs) return std::unexpected(Cause{Counter::entry_gone, "it is damaged"});
   if (!cache::restore(*outputs, begin_.call.roots, destinations_)) {
-    return tl::make_unexpected(
+    return std::unexpected(
         Cause{Counter::not_looked_up, "an output is a link, or cannot be written"});
   }
   counters_.add(Counter::hits);

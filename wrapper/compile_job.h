@@ -16,7 +16,7 @@ class CompileJob {
 
   // Tells the daemon of the compile. Gives the messages of a result that it has restored; else it
   // has learnt how to compile.
-  tl::expected<std::optional<Finished>, Counter> look_up();
+  std::expected<std::optional<Finished>, Counter> look_up();
   Result<Attempt> attempt();
   // With nothing of ours but the tracer, so that even a unit that needs a retry is stored.
   Result<Attempt> attempt_plainly();
@@ -24,8 +24,8 @@ class CompileJob {
   void record(const Attempt& attempt, bool retried, const Attempt* retry);
 
  private:
-  tl::expected<void, Counter> open();
-  tl::expected<Finished, Cause> restore();
+  std::expected<void, Counter> open();
+  std::expected<Finished, Cause> restore();
   [[nodiscard]] Means means() const;
   void gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report);
   void count(const Attempt& attempt);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/descriptor.h"
 #include "base/files.h"
@@ -20,6 +21,8 @@ constexpr std::array<std::string_view, 2> kRemoteLaunchers{"distcc", "icecc"};
 // be found again.
 constexpr const char* kScriptsVariable = "MLWRAP_CALLING_SCRIPTS";
 
+constexpr size_t kLongestForwarder = 1024;
+
 // The name of the file at the end of a chain of links.
 std::string final_name(std::string path) {
   for (int hops = 0; hops < 40; ++hops) {
@@ -30,11 +33,36 @@ std::string final_name(std::string path) {
   return std::string(name_of(path));
 }
 
-bool is_script(const std::string& path) {
+// Nothing for a binary. Shells also run text that lacks a "#!" line.
+std::optional<std::string> start_of_script(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 1> first{};
-  // Shells also run text that lacks a "#!" line.
-  return file && read(file.get(), first.data(), first.size()) == 1 && first[0] != '\x7f';
+  std::string text(kLongestForwarder, '\0');
+  const ssize_t size = file ? read(file.get(), text.data(), text.size()) : 0;
+  if (size <= 0 || text[0] == '\x7f') return std::nullopt;
+  text.resize(size);
+  return text;
+}
+
+// Toolchains are often put on PATH by a script that does nothing but `exec /path/gcc OPTIONS "$@"`.
+// Gives those words if no shell could make anything else of them, and otherwise none.
+Arguments forwarded_words(std::string_view script) {
+  constexpr std::string_view kStart = "exec /";
+  constexpr std::string_view kEnd = R"( "$@")";
+  if (script.size() == kLongestForwarder || !script.starts_with("#!/bin/sh\n")) return {};
+  std::vector<std::string_view> lines = split(script, '\n');
+  std::erase_if(lines, [](std::string_view line) { return line.empty() || line[0] == '#'; });
+  if (lines.size() != 1 || !lines[0].starts_with(kStart) || !lines[0].ends_with(kEnd)) return {};
+  std::string_view line = lines[0].substr(kStart.size() - 1);
+  line.remove_suffix(kEnd.size());
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view(" +,-./:=_").contains(static_cast<char>(c));
+  };
+  if (!std::ranges::all_of(line, plain)) return {};
+  const auto words = std::ranges::to<Arguments>(words_of(line));
+  const std::string name = final_name(words[0]);
+  const bool is_gcc = (name.contains("gcc") || name.contains("g++") || name.contains("c++")) &&
+                      access(words[0].c_str(), X_OK) == 0 && !start_of_script(words[0]);
+  return is_gcc ? words : Arguments();
 }
 
 std::string identity_of(const Stamp& stamp) {
@@ -72,12 +100,18 @@ Result<CompilerCall> find_compiler(Arguments words) {
       passed_over = true;
       continue;
     }
+    const auto script = start_of_script(candidate);
+    Arguments forwarded = script ? forwarded_words(*script) : Arguments();
+    if (!forwarded.empty() && !same_file(forwarded[0], "/proc/self/exe")) {
+      forwarded.insert(forwarded.end(), words.begin() + 1, words.end());
+      return CompilerCall{.command = {forwarded[0], forwarded}, .nested = !scripts.empty()};
+    }
     // GCC looks its own name up on PATH to find its parts, and must not find the link.
     if (passed_over) words[0] = candidate;
     CompilerCall call{.command = {candidate, std::move(words)},
                       .nested = !scripts.empty(),
                       .remote = is_among(kRemoteLaunchers, real_name)};
-    if (is_script(candidate)) {
+    if (script) {
       call.command.environment = {std::string(kScriptsVariable) + "=" + scripts + identity};
     }
     return call;

@@ -17,19 +17,19 @@ bool standard_streams_open() {
 }
 
 // Gives the result, or the reason to run the user's command instead.
-tl::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
+std::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
   const auto restored = job.look_up();
-  if (!restored) return tl::make_unexpected(restored.error());
+  if (!restored) return std::unexpected(restored.error());
   if (*restored) return **restored;
 
   const auto attempt = job.attempt();
-  if (!attempt) return tl::make_unexpected(Counter::no_resources);
+  if (!attempt) return std::unexpected(Counter::no_resources);
   const auto doubt = reason_to_retry(*attempt);
   const auto retry = doubt == Counter::late_message ? job.attempt_plainly() : failure("");
   const bool retry_stands = retry && !reason_to_retry(*retry);
   job.record(*attempt, doubt.has_value(), retry_stands ? &*retry : nullptr);
   if (!doubt) return attempt->finished;
-  if (!retry_stands) return tl::make_unexpected(*doubt);
+  if (!retry_stands) return std::unexpected(*doubt);
   counters.add(*doubt);
   return retry->finished;
 }
@@ -38,15 +38,15 @@ tl::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
 void try_to_help(const CompilerCall& call) {
   const Arguments& words = call.command.arguments;
   auto parsed = gcc::parse_command_line({words.begin() + 1, words.end()});
-  if (call.remote) parsed = tl::make_unexpected(Counter::other_compiler);
-  if (call.nested) parsed = tl::make_unexpected(Counter::nested_call);
+  if (call.remote) parsed = std::unexpected(Counter::other_compiler);
+  if (call.nested) parsed = std::unexpected(Counter::nested_call);
 
   const std::string source = parsed ? real_path(parsed->source) : "";
   const Settings settings = Settings::load(source);
   if (settings.enabled(Setting::disable)) return;
   if (parsed && !settings.status()) {
     complain(settings.status().error());
-    parsed = tl::make_unexpected(Counter::bad_setting);
+    parsed = std::unexpected(Counter::bad_setting);
   }
   const auto folder = StateFolder::open(settings);
   if (!folder) return;

@@ -59,7 +59,11 @@ std::string folder_named_by(const Argument& argument) {
 }
 
 cache::Roots find_roots(const Compile& compile, const std::string& compiler) {
-  if (has(compile, Effect::system_root) || !compile.toolchain.empty()) return {};
+  const auto moves_system = [](const Argument& argument) {
+    return argument.effect == Effect::system_root &&
+           (argument.value != "/" || argument.name == "-iprefix");
+  };
+  if (std::ranges::any_of(compile.arguments, moves_system) || !compile.toolchain.empty()) return {};
   Arguments folders;
   for (const Argument& argument : compile.arguments) {
     std::string folder = folder_named_by(argument);

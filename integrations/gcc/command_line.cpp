@@ -42,19 +42,19 @@ Language language_of(const std::string& source, const std::string& declared) {
 
 class Parser {
  public:
-  tl::expected<Compile, Counter> parse(std::span<const std::string> words) {
+  std::expected<Compile, Counter> parse(std::span<const std::string> words) {
     while (!words.empty() && !bypass_) words = words.subspan(take(words));
-    if (bypass_) return tl::make_unexpected(*bypass_);
-    if (default_suffix_.empty()) return tl::make_unexpected(Counter::link);
-    if (sources_ != 1) return tl::make_unexpected(Counter::not_one_source);
+    if (bypass_) return std::unexpected(*bypass_);
+    if (default_suffix_.empty()) return std::unexpected(Counter::link);
+    if (sources_ != 1) return std::unexpected(Counter::not_one_source);
     if (compile_.output.empty())
       compile_.output = with_suffix(name_of(compile_.source), default_suffix_);
     compile_.to_assembly = default_suffix_ == ".s";
     if (is_special(compile_.source) || is_special(compile_.output) ||
         same_file(compile_.source, compile_.output)) {
-      return tl::make_unexpected(Counter::special_file);
+      return std::unexpected(Counter::special_file);
     }
-    if (compile_.language == Language::other) return tl::make_unexpected(Counter::other_language);
+    if (compile_.language == Language::other) return std::unexpected(Counter::other_language);
     if (compile_.link_time_optimised || compile_.language == Language::assembly)
       compile_.suits_plugin = false;
     return std::move(compile_);
@@ -147,11 +147,11 @@ std::string with_suffix(std::string_view path, std::string_view suffix) {
   return std::string(path.substr(0, path.size() - suffix_of(path).size())).append(suffix);
 }
 
-tl::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
+std::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
   if (std::ranges::any_of(kUnsupportedVariables, getenv))
-    return tl::make_unexpected(Counter::unsupported_option);
+    return std::unexpected(Counter::unsupported_option);
   const auto expanded = expand_response_files(arguments);
-  if (!expanded) return tl::make_unexpected(Counter::unsupported_option);
+  if (!expanded) return std::unexpected(Counter::unsupported_option);
   return Parser().parse(*expanded);
 }
 

@@ -36,6 +36,6 @@ bool is_special(const std::string& path);
 std::string with_suffix(std::string_view path, std::string_view suffix);
 
 // `arguments` leaves out the compiler's name. The error is the reason to pass the call through.
-tl::expected<Compile, Counter> parse_command_line(const Arguments& arguments);
+std::expected<Compile, Counter> parse_command_line(const Arguments& arguments);
 
 }  // namespace mlwrap::gcc

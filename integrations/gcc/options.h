@@ -105,6 +105,11 @@ inline constexpr std::array kOptions{
     OptionRow{"-Q", Form::alone, Effect::unsupported},
     OptionRow{"-fcompare-debug", Form::prefix, Effect::unsupported},
     OptionRow{"-fdbg-cnt", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdeps-", Form::prefix, Effect::unsupported},
+    // SARIF tells the compiler's whole command line, its plugins and the time.
+    OptionRow{"-fdiagnostics-add-output", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdiagnostics-format=sarif", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdiagnostics-set-output", Form::prefix, Effect::unsupported},
     OptionRow{"-fdisable-", Form::prefix, Effect::unsupported},
     OptionRow{"-fdump-", Form::prefix, Effect::unsupported},
     OptionRow{"-fenable-", Form::prefix, Effect::unsupported},
@@ -126,8 +131,6 @@ inline constexpr std::array kOptions{
     OptionRow{"-specs", Form::assigned, Effect::toolchain},
     OptionRow{"--specs", Form::assigned, Effect::toolchain},
 
-    OptionRow{"-fdiagnostics-format=json", Form::prefix, Effect::no_plugin},
-    OptionRow{"-fdiagnostics-format=sarif", Form::prefix, Effect::no_plugin},
     OptionRow{"-fverbose-asm", Form::alone, Effect::no_plugin},
     // With these, another process preprocesses.
     OptionRow{"-no-integrated-cpp", Form::alone, Effect::no_plugin},
@@ -160,6 +163,8 @@ inline constexpr std::array kOptions{
     OptionRow{"-fauto-profile", Form::prefix, Effect::embeds_place},
     OptionRow{"-fbranch-probabilities", Form::alone, Effect::embeds_place},
     OptionRow{"-fcanon-prefix-map", Form::alone, Effect::embeds_place},
+    OptionRow{"-fcondition-coverage", Form::alone, Effect::embeds_place},
+    OptionRow{"-fpath-coverage", Form::prefix, Effect::embeds_place},
     OptionRow{"-fplugin", Form::prefix, Effect::embeds_place},
     OptionRow{"-fprofile-", Form::prefix, Effect::embeds_place},
     OptionRow{"-fsanitize=", Form::prefix, Effect::embeds_place},
@@ -180,6 +185,7 @@ inline constexpr std::array kOptions{
     OptionRow{"-Wp,", Form::prefix, Effect::preprocessor},
     OptionRow{"-Xpreprocessor", Form::separate, Effect::preprocessor},
 
+    OptionRow{"--embed-dir", Form::assigned},
     OptionRow{"--param", Form::assigned},
     OptionRow{"--pedantic", Form::alone},
     OptionRow{"--pipe", Form::alone},

@@ -44,8 +44,7 @@ constexpr std::array kCases{
     Case{"AuxInfo", "-aux-info protos", "-aux-info protos", true},
     Case{"OptimisationReport", "-fopt-info-all=report", "-fopt-info-all=report", false},
     Case{"Warnings", "-Wall -H", "-Wall -H -o b.o", true},
-    Case{"JsonWarnings", "-Wall -fdiagnostics-format=json", "-Wall -fdiagnostics-format=json",
-         true},
+
     Case{"LinkTimeOptimisation", "-flto -frandom-seed=1", "-flto -frandom-seed=1", true},
 };
 

@@ -90,12 +90,12 @@ constexpr std::array kCases{
          "echo 'int main(int c, char**v) { while (c-- > 1) __builtin_puts(v[c]); }' >a.c;"
          "gcc -O2 -fprofile-generate -c a.c; gcc -fprofile-generate a.o -o run; ./run",
          "$W gcc -O2 -fprofile-use -c a.c", "./run $(seq 900)", "a.gcda changed"},
-    Case{"Specs", R"(printf '*cpp:\n+ -DV=1\n\n' >specs; echo 'int v = V;' >a.c)",
-         "$W gcc -specs=./specs -c a.c", "sed -i s/1/2/ specs", "specs changed"},
+    Case{"Specs", R"(printf '*cpp:\n+ -DV=1\n\n' >own.specs; echo 'int v = V;' >a.c)",
+         "$W gcc -specs=own.specs -c a.c", "sed -i s/1/2/ own.specs", "specs changed"},
     Case{
         "VariableThatSpecsRead",
-        R"(printf '*cpp:\n+ -DV=%%:getenv(ODD_ONE 0)\n\n' >specs; echo 'int v = V;' >a.c; echo 'export ODD_ONE=1' >vars)",
-        "$W gcc -specs=./specs -c a.c", "echo 'export ODD_ONE=2' >vars",
+        R"(printf '*cpp:\n+ -DV=%%:getenv(ODD_ONE 0)\n\n' >own.specs; echo 'int v = V;' >a.c; echo 'export ODD_ONE=1' >vars)",
+        "$W gcc -specs=own.specs -c a.c", "echo 'export ODD_ONE=2' >vars",
         "the variable ODD_ONE changed"},
     Case{"PluginAndItsFile",
          R"(echo '#include <stdio.h>
@@ -119,10 +119,16 @@ constexpr std::array kCases{
         "CompilerProperThroughB", "mkdir tools; echo 'int v = 1;' >a.c", "$W gcc -Btools/ -c a.c",
         R"sh(printf '#!/bin/sh\nexec %s -Dv=w "$@"' $(gcc -print-prog-name=cc1) >tools/cc1; chmod +x tools/cc1)sh",
         "cc1 is new"},
-    Case{"AssemblerThroughPath", "mkdir tools; touch a.c", "$W gcc -c a.c",
-         R"(printf '#!/bin/sh\nexec /usr/bin/as --defsym x=1 "$@"' >tools/as; chmod +x tools/as
-            echo 'PATH=$PWD/tools:$PATH' >vars)",
-         "the program as on PATH changed"},
+    Case{
+        "AssemblerThroughPath",
+        R"(mkdir first second; touch a.c; ln -s /usr/bin/as second/own-as; gcc -dumpspecs | grep -A3 '^.invoke_as:' | sed 's/ as / own-as /' >own.specs)",
+        "PATH=$PWD/first:$PWD/second:$PATH $W gcc -specs=own.specs -c a.c",
+        R"(printf '#!/bin/sh\nexec /usr/bin/as --defsym x=1 "$@"' >first/own-as; chmod +x first/own-as)",
+        "the program own-as on PATH changed"},
+    Case{
+        "ScriptThatOnlyForwards",
+        R"(echo 'int v = V;' >a.c; printf '#!/bin/sh\nexec %s -DV=1 "$@"\n' $(gcc -v 2>&1 | sed -n 's/^COLLECT_GCC=//p' | xargs which) >cc; chmod +x cc)",
+        "$W ./cc -c a.c", "sed -i s/V=1/V=2/ cc", "V=2"},
     Case{"IncludePathVariable", kUsesHeader, "$W gcc -idirafter second -c a.c",
          "echo '#define V 2' >first/v.h; echo 'export C_INCLUDE_PATH=first' >vars",
          "C_INCLUDE_PATH is new"},
@@ -155,9 +161,13 @@ constexpr std::array kCases{
     Case{"ThirdCopyOfAHeader", kThreeCopies, "$W gcc -Wno-deprecated -c a.c", "touch -r 1.h 3.h",
          "or of its copy"},
     Case{"LibraryEarlierOnThePath", "mkdir lib; echo 'int v;' >a.c",
-         "LD_LIBRARY_PATH=lib $W gcc -c a.c", "echo junk >lib/libgmp.so.10", "libgmp.so.10 is new"},
+         "LD_LIBRARY_PATH=lib $W gcc -c a.c", "cp $(gcc -print-file-name=libm.so.6) lib",
+         "libm.so.6 is new"},
     Case{"OneOfManyAbsentHeadersAppears", "mkdir first; echo '#include <stdio.h>' >a.c", kPlain,
          "echo 'int shadow;' >first/stdio.h", "first/stdio.h is new"},
+    Case{"EmbeddedFile",
+         R"(mkdir data; echo one >data/text; printf 'char t[] = {\n#embed <text>\n};' >a.c)",
+         "$W gcc --embed-dir=data -c a.c", "echo two >data/text", "data/text changed"},
     Case{"BrokenLinkComesAlive",
          "mkdir first; ln -s ../v.h first/stdio.h; echo '#include <stdio.h>' >a.c", kPlain,
          "echo 'int shadow;' >v.h", "first/stdio.h is new"},
@@ -247,7 +257,7 @@ TEST_F(UnstoredTest, AssemblerThatCannotBeTraced) {
         "#include <unistd.h>\nint main(int c, char** v) { return execve(\"/usr/bin/as\", v, 0); }");
   write("a.c", kUnit);
   ok("mkdir tools; gcc -static as.c -o tools/as");
-  for (int i = 0; i < 2; ++i) expect_as_plain("PATH=$PWD/tools:$PATH $W gcc -c a.c");
+  for (int i = 0; i < 2; ++i) expect_as_plain("$W gcc -Btools/ -c a.c");
   EXPECT_EQ(count("untraceable"), 2);
 }
 

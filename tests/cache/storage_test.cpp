@@ -118,7 +118,11 @@ TEST_F(StorageTest, ManyClientsWhileTheDaemonIsKilledAtRandom) {
         (until test -e over; do sleep 0.$((RANDOM % 3))$((RANDOM % 10)); pkill -9 -f "^mlwrapd $MLWRAP_DIR " || true; done) &
         trap 'touch over; wait' EXIT
         seq 640 | xargs -P64 -I{} sh -c 'v=$(({} % 24)); mlwrap gcc -c a.c -DV=$v -o {}.o && cmp {}.o plain$v.o')");
-  EXPECT_GT(count("hits"), 0);
+  // On a busy machine no daemon may have lived long enough to store anything.
+  const std::string all =
+      "for v in $(seq 0 23); do mlwrap gcc -c a.c -DV=$v && cmp a.o plain$v.o; done";
+  ok("mlwrap daemon stop; " + all + "; mlwrap stats --zero; " + all);
+  EXPECT_EQ(count("hits"), 24);
   EXPECT_EQ(cache("verify", "damaged"), 0);
 }
 

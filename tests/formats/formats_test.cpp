@@ -30,8 +30,17 @@ TEST_F(FormatsTest, EntriesAndLogsAreRead) {
   EXPECT_EQ(total["mode"], "full");
   EXPECT_EQ(total["reason"], "profile_hot");
   EXPECT_EQ(total["features"]["loops"], 1);
-  EXPECT_EQ(function("/project/sum.c", "fill")["properties"]["COMBINE.ENABLED"], 0);
-  EXPECT_THAT(ok("mlwrap train -o new.model"), HasSubstr("2 functions"));
+  EXPECT_EQ(function("/project/sum.c", "fill")["reason"], "profile_cold");
+  EXPECT_THAT(ok("mlwrap train -o new.model"), HasSubstr("from 1 function"));
+}
+
+TEST_F(FormatsTest, StoredModelsAndRowsAreRead) {
+  const Json store = Json::parse(ok("mlwrap model list --json"));
+  EXPECT_EQ(store["frozen"], true);
+  EXPECT_EQ(store["current"], Json::parse(ok("mlwrap model show model.json --json"))["id"]);
+  const Json judged =
+      Json::parse(ok("mlwrap train --evaluate --json --model model.json training.rows"));
+  EXPECT_GT(judged["oracle"]["speedup"], 1);
 }
 
 TEST_F(FormatsTest, ProfileModesAndModelAreUsed) {

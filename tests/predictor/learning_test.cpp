@@ -1,61 +1,113 @@
 #include <gmock/gmock.h>
 
-#include <random>
-
 #include "base/json_file.h"
+#include "predictor/evaluate.h"
 #include "predictor/profile.h"
-#include "predictor/train.h"
+#include "predictor/refine.h"
+#include "tests/support/programs.h"
 
 namespace mlwrap {
 namespace {
 
-TEST(Logistic, RecoversTheChancesBehindItsExamples) {
-  const Logistic truth{.weights = {{0, 0, 0}, {2, -1, 0.5}, {-1, 1.5, -0.5}}};
-  for (unsigned seed = 0; seed < 3; ++seed) {
-    std::mt19937 random(seed);
-    std::normal_distribution<double> normal;
-    std::vector<Example> examples(5000);
-    for (Example& example : examples) {
-      example.inputs = {normal(random), normal(random)};
-      const std::vector<double> chances = truth.probabilities(example.inputs);
-      example.label = std::discrete_distribution<size_t>(chances.begin(), chances.end())(random);
-    }
-    EXPECT_THAT(Logistic::fit(examples, 3, 1).probabilities({0.5, 1}),
-                testing::Pointwise(testing::DoubleNear(0.04), truth.probabilities({0.5, 1})));
-    EXPECT_LT(std::abs(Logistic::fit(examples, 3, 1e6).weights[1][0]), 0.01)
-        << "the penalty shrinks";
-  }
-}
+using testing::HasSubstr;
 
-Features with_loops(uint32_t loops) {
-  Features features;
-  features[Feature::statements] = 100;
-  features[Feature::loops] = loops;
-  return features;
-}
-
-TEST(Trainer, LearnsThatLoopsAreHotAndKeepsItsBudget) {
-  Trainer trainer;
-  for (const char* program : {"one", "two", "three"}) {
-    CompileRecord record;
-    record.profile_id = program;
-    for (int i = 0; i < 500; ++i) {
-      const bool hot = i % 25 == 0;
-      record.facts.functions.emplace_back().features = with_loops(hot ? 4 : 0);
-      record.decisions.emplace_back().share = hot ? 0.05F : 0;
-      record.outcome.functions.emplace_back();
-    }
-    trainer.add(record);
-  }
-  const Trained trained = trainer.train(0.005).value();
-  EXPECT_LE(trained.estimate.slowdown, 0.005);
-  const Model model = Model::parse("m", trained.model.to_json()).value();
-  const auto tier = [&](uint32_t loops) {
-    return best_tier(with_loops(loops), model.expected_share(with_loops(loops)),
-                     model.run_time_worth);
+TEST(Estimate, IsExactForTheModesThatWereMeasured) {
+  const Program program = made_up_program(1);
+  const auto all_in = [&](const Mode& mode) {
+    return estimate(program, Modes(program.rows.size(), mode));
   };
-  EXPECT_GE(tier(4), Tier::rich);
-  EXPECT_EQ(tier(0), Tier::bare);
+  double bare_loss = 0;
+  for (const Row& row : program.rows)
+    bare_loss += row.finding ? row.share * row.finding->tier_losses[0] : 0;
+  EXPECT_EQ(all_in(kFullMode).speedup, 1);
+  EXPECT_EQ(all_in(kFullMode).slowdown, 0);
+  EXPECT_NEAR(all_in({}).slowdown, bare_loss, 1e-6);
+  EXPECT_NEAR(all_in({}).speedup, (1005 + (30.0 * kStepCount)) / 1005, 1e-3);
+  EXPECT_EQ(estimate(program, oracle_modes(program)).slowdown, 0);
+}
+
+TEST(Training, RunsAStepOnlyWhereItPaysAndKeepsItsBudget) {
+  const std::vector<Program> programs = made_up_programs(3);
+  for (const Learner learner : {Learner::trees, Learner::linear}) {
+    const auto [model, expected] = train(programs, learner, 0.001);
+    EXPECT_LE(expected.mean_slowdown, 0.001);
+    EXPECT_GT(expected.speedup, 2);
+    const auto runs = [&](size_t step, uint32_t loops, uint32_t bit_ops) {
+      return kSteps[step].runs_in(
+          model.mode_for(features_with(loops, bit_ops), model.run_time_worth));
+    };
+    EXPECT_TRUE(runs(kHelpfulStep, 2, 0));
+    EXPECT_TRUE(runs(kBitStep, 2, 10));
+    EXPECT_FALSE(runs(kBitStep, 2, 0)) << "it would change nothing";
+    EXPECT_FALSE(runs(kUselessStep, 2, 10)) << "it would gain nothing";
+    EXPECT_GT(model.forecast(features_with(2, 0)).heat,
+              2 * model.forecast(features_with(0, 0)).heat);
+    EXPECT_EQ(model.mode_for(features_with(500, 0), model.run_time_worth), kFullMode)
+        << "unfamiliar";
+    EXPECT_EQ(train(programs, learner, 0.001).model.id, model.id);
+  }
+}
+
+TEST(Evaluation, ALeftOutProgramTeachesNothing) {
+  std::vector<Program> programs = made_up_programs(3);
+  for (Row& row : programs[0].rows) {
+    if (row.finding) row.finding->best[Property::pre] = 1;
+  }
+  const std::vector<Contestant> all = evaluate_learners(programs, 0.01);
+  const auto errors_of = [&](std::string_view name) {
+    return *std::ranges::find(all, name, &Contestant::name)->errors;
+  };
+  EXPECT_DOUBLE_EQ(errors_of("classifiers").false_negatives(Property::pre), 1.0 / 3);
+  for (const char* name : {"classifiers", "by-function"}) {
+    EXPECT_EQ(errors_of(name).false_negatives(Property::idioms), 0) << name;
+    EXPECT_EQ(errors_of(name).false_positives(Property::idioms), 0) << name;
+  }
+}
+
+TEST(Judging, AWorseCandidateIsRefused) {
+  const std::vector<Program> programs = made_up_programs(2);
+  const Model& shipped = Model::shipped();
+  Model wasteful = shipped;
+  wasteful.run_time_worth *= 1e6;
+  const Verdict verdict = judge(wasteful, shipped, shipped, programs);
+  EXPECT_GT(verdict.cost, 1);
+  EXPECT_THAT(verdict.objection, HasSubstr("no better"));
+  EXPECT_EQ(judge(shipped, wasteful, shipped, programs).objection, "");
+}
+
+TEST(Rows, ReadBackAsTheyWereWritten) {
+  const std::string text = format_rows(made_up_program(1)) + format_rows(made_up_program(2));
+  std::string as_saved = "\xEF\xBB\xBF";
+  for (const char c : text) as_saved += c == '\n' ? " \r\n\r\n" : std::string(1, c);
+  for (const std::string& given : {text, as_saved}) {
+    const std::vector<Program> programs = parse_rows("r", given).value();
+    ASSERT_EQ(programs.size(), 2);
+    EXPECT_EQ(format_rows(programs[0]) + format_rows(programs[1]), text);
+  }
+}
+
+TEST(Rows, DamageNamesItsLineOrIsHarmless) {
+  Program program = made_up_program(1);
+  program.rows.resize(3);
+  const std::string text = format_rows(program);
+  std::mt19937 random(1);
+  for (int i = 0; i < 500; ++i) {
+    std::string damaged = text;
+    damaged[random() % text.size()] = "-9e\"[]{},x"[random() % 10];
+    const auto programs = parse_rows("r", damaged);
+    if (programs) {
+      EXPECT_GE(Summary::of(Model::shipped(), *programs).speedup, 1);
+    } else {
+      EXPECT_THAT(programs.error(), testing::ContainsRegex("^r:[1-4]: ."));
+    }
+  }
+}
+
+TEST(Model, ShippedOneKeepsTheBudgetOnTheShippedRows) {
+  ASSERT_GE(gate_programs().size(), 8);
+  const Summary summary = Summary::of(Model::shipped(), gate_programs());
+  EXPECT_LE(summary.mean_slowdown, 0.01);
+  EXPECT_EQ(Model::shipped().sealed().id, Model::shipped().id);
 }
 
 TEST(Model, AnotherFeatureListOrShapeIsRefused) {
@@ -65,8 +117,8 @@ TEST(Model, AnotherFeatureListOrShapeIsRefused) {
   EXPECT_THAT(Model::parse("m.json", other.dump(2)).error(),
               testing::HasSubstr("m.json:3: the model has another feature list"));
   other = shipped;
-  other["weights"][0].erase(0);
-  EXPECT_THAT(Model::parse("m.json", other.dump()).error(), testing::HasSubstr("'weights'"));
+  other["scales"].erase(0);
+  EXPECT_THAT(Model::parse("m.json", other.dump()).error(), testing::HasSubstr("'scales'"));
 }
 
 TEST(Profile, SpendsAtMostItsBudgetOnSampledFunctions) {

@@ -13,11 +13,15 @@ void Sandbox::SetUp() {
   root_ = real_path(testing::TempDir() + "mlwrap-test.XXXXXX");
   ASSERT_NE(mkdtemp(root_.data()), nullptr);
   fs::create_directory(path(""));
-  variables_ = {{"PATH", BUILD_FOLDER "/bin:" BUILD_FOLDER "/tests:/usr/bin:/bin:/usr/sbin"},
+  variables_ = {{"PATH", BUILD_FOLDER "/bin:" BUILD_FOLDER "/tests:" COMPILER_FOLDER
+                                      ":/usr/bin:/bin:/usr/sbin"},
                 {"HOME", root_ + "/home"},
                 {"LC_ALL", "C"},
                 {"PLUGIN", BUILD_FOLDER "/lib/mlwrap/mlwrap_gcc.so"},
                 {"MLWRAP_DIR", root_ + "/state"},
+                {"GCC", COMPILER_FOLDER "/gcc"},
+                // Tests that expect a mode must not meet a function that was drawn for every pass.
+                {"MLWRAP_SAMPLE", "0"},
                 {"MLWRAP_IDLE_SECONDS", "60"}};
 }
 

@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
     const auto message = receive_frame(ends[0]);
     const auto facts = message.value_or(Frame{}).as<UnitFacts>();
     if (!facts) return message.has_value();
-    const UnitPlan plan{std::vector<Mode>(facts->functions.size()), "waived", waived};
+    const UnitPlan plan{std::vector(facts->functions.size(), FunctionPlan{.mode = {}}), "waived",
+                        waived};
     return send_bytes(ends[0], Frame::of(plan).bytes());
   };
   const auto finished = run(command, {.capture = false, .watched = ends[0], .on_readable = answer});

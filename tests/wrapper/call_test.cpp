@@ -61,11 +61,24 @@ constexpr std::array kCases{
          "mkdir ../links$W; ln -s $(which ${W:-gcc}) ../links$W/gcc; PATH=$PWD/../links$W:$PATH "
          "gcc -O2 -c a.c",
          "misses"},
-    Case{"CrossPrefix", "$W $(gcc -dumpmachine)-gcc -O2 -c a.c", "misses"},
+    Case{"Sarif",
+         "$W gcc -O2 -fdiagnostics-format=sarif-stderr -c a.c 2>&1 | grep -c plugin || true",
+         "unsupported_option"},
+    Case{"CrossPrefix", "ln -s $GCC arm-none-gcc; PATH=$PWD:$PATH $W arm-none-gcc -O2 -c a.c",
+         "misses"},
     Case{"CompilerIsAScript", R"(echo 'exec gcc -O2 "$@"' >cc; chmod +x cc; $W ./cc -c a.c)",
          "misses"},
+    Case{"ScriptDoesMoreThanForward",
+         R"(printf '#!/bin/sh\necho called\nexec %s "$@"\n' $GCC >cc; chmod +x cc; $W ./cc -c a.c)",
+         "misses"},
+    Case{
+        "ScriptForwardsToACopyOfTheWrapper",
+        R"(mkdir -p ../copy/bin; ln -sfn $(dirname $PLUGIN)/.. ../copy/lib; cp $(which ${W:-gcc}) ../copy/bin/gcc; mkdir bin
+            printf '#!/bin/sh\nexec %s "$@"\n' $(realpath ../copy/bin/gcc) >bin/gcc; chmod +x bin/gcc
+            PATH=$PWD/bin:$PATH ${W:+gcc} ${W:+--version} >/dev/null; mlwrap gcc --version)",
+        "query"},
     Case{"ScriptCallsTheWrapperAgain",
-         R"(mkdir bin; echo 'exec ${W:-/usr/bin/}${W:+ }gcc "$@"' >bin/gcc; chmod +x bin/gcc
+         R"(mkdir bin; echo 'exec ${W:-$GCC} ${W:+gcc} "$@"' >bin/gcc; chmod +x bin/gcc
             W=$W PATH=$PWD/bin:$PATH $W gcc -O2 -c a.c)",
          "misses"},
 };

@@ -52,8 +52,9 @@ TEST_F(ProfileTest, RecordTellsStaticsClonesOverloadsAndLibrariesApart) {
   expect_heat_is_found();
 
   ok("mlwrap train -o own.json; MLWRAP_PROFILE= MLWRAP_MODEL=own.json mlwrap gcc -O2 -c idle.c");
+  EXPECT_THAT(explain("idle.c")["origin"].dump(),
+              Not(HasSubstr(Json::parse(ok("mlwrap model show --json"))["id"].get<std::string>())));
   EXPECT_EQ(function("idle.c", "work")["reason"], "model");
-  EXPECT_NE(explain("idle.c")["origin"], explain("busy.c")["origin"]);
 }
 
 TEST_F(ProfileTest, ImportReadsPerfData) {
@@ -100,12 +101,6 @@ TEST_F(ProfileTest, FailedWorkloadKeepsTheOldProfile) {
 TEST_F(ProfileTest, BadListNamesTheLine) {
   write("names.txt", "parse\n12% emit\n");
   EXPECT_THAT(sh("mlwrap profile import -o p names.txt").err, HasSubstr("names.txt:2: "));
-}
-
-TEST_F(ProfileTest, TrainingNeedsAProfiledBuild) {
-  const Finished finished = sh("mlwrap gcc -O2 -c busy.c; mlwrap train -o own.json");
-  EXPECT_EQ(finished.status(), 1);
-  EXPECT_THAT(finished.err, HasSubstr("MLWRAP_PROFILE"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <print>
 
 #include <thread>
 
@@ -17,7 +17,7 @@ using protocol::TendCache;
 Result<CacheState> tend(DaemonClient& daemon, const TendCache& request) {
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
     const auto state = daemon.ask<CacheState>(request);
-    if (!state) return daemon_failure(daemon);
+    if (!state) return daemon.as_failure();
     if (state->done) return *state;
   }
 }
@@ -37,7 +37,7 @@ Result<size_t> verify(const StateFolder& folder, DaemonClient& daemon) {
       const std::string path = cache::entry_path(entries, name);
       if (!is_whole(path) && unlink(path.c_str()) == 0) ++damaged;
     }
-    if (!daemon.ask<CacheState>(TendCache{.survey = shard})) return daemon_failure(daemon);
+    if (!daemon.ask<CacheState>(TendCache{.survey = shard})) return daemon.as_failure();
   }
   return damaged;
 }
@@ -47,7 +47,7 @@ Result<uint64_t> size_to_keep(const CacheOptions& options, const Settings& setti
   if (options.action != CacheOptions::Action::trim) return protocol::kNoLimit;
   if (options.size.empty()) return cache_limit(settings);
   const auto size = normalise(kSettings[index_of(Setting::max_size)], options.size, "");
-  return size.map(
+  return size.transform(
       [](const std::string& text) { return parse_size(text).value_or(protocol::kNoLimit); });
 }
 
@@ -65,7 +65,7 @@ Result<> cache(const CacheOptions& options) {
     const auto damaged = verify(context->folder, daemon);
     if (!damaged) return failure(damaged.error());
     report["damaged"] = *damaged;
-    if (!options.json) fmt::print("Removed {} damaged entries.\n", *damaged);
+    if (!options.json) std::print("Removed {} damaged entries.\n", *damaged);
     state = tend(daemon, {});
   }
   if (!state) return failure(state.error());
@@ -73,8 +73,8 @@ Result<> cache(const CacheOptions& options) {
   report.update({{"entries", state->entries},
                  {"bytes", state->bytes},
                  {"max_size", settings.bytes(Setting::max_size)}});
-  fmt::print("{}", options.json ? to_text(report)
-                                : fmt::format("{}: {} entries, {:.1f} MB; max_size is {}\n",
+  std::print("{}", options.json ? to_text(report)
+                                : std::format("{}: {} entries, {:.1f} MB; max_size is {}\n",
                                               context->folder.path(), state->entries,
                                               static_cast<double>(state->bytes) / 1e6,
                                               settings.text(Setting::max_size)));

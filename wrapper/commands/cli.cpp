@@ -31,7 +31,7 @@ void on(CLI::App* subcommand, Action& action, Run run) {
       } else if constexpr (std::is_same_v<decltype(run()), Result<int>>) {
         return run();
       } else {
-        return run().map([] { return 0; });
+        return run().transform([] { return 0; });
       }
     };
   });
@@ -102,7 +102,7 @@ Action add_habits(CLI::App& app) {
     run_if(settings, [] { return commands::config({}); });
     run_if(show, [] { return commands::stats({}); });
     run_if(zero, [] { return commands::stats({.zero = true}); });
-    return done.map([] { return 0; });
+    return done.transform([] { return 0; });
   };
 }
 
@@ -123,11 +123,84 @@ void add_profile(CLI::App& app, Action& action) {
 
 void add_train(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::TrainOptions>();
-  app.add_option("-o,--output", options->output, "The model to write")->required();
-  app.add_option("--budget", options->budget_percent, "Extra run time to aim at, in percent")
+  CLI::Option* rows =
+      app.add_option("rows", options->rows, "Files from `mlwrap tune`; with none, the log");
+  CLI::Option* output = app.add_option("-o,--output", options->output,
+                                       "Write the model here, and leave the current one");
+  const auto names =
+      kLearners | std::views::transform(&LearnerRow::name) | std::ranges::to<Arguments>();
+  app.add_option("--learner", "Train from nothing, with this learner")
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->each(
+          [options](const std::string& name) { options->learner = find_row(kLearners, name)->id; })
+      ->needs(rows, output);
+  app.add_option("--budget", options->budget_percent,
+                 "From nothing: extra run time to aim at, in percent")
       ->capture_default_str()
-      ->check(CLI::Range(0.0, 100.0));
+      ->check(CLI::Range(0.0, 100.0).description(""));
+  app.add_option("--hpredict", options->hpredict,
+                 "Also write the classifiers' weights in this folder");
+  CLI::Option* evaluate =
+      app.add_flag("--evaluate", options->evaluate, "Compare the learners by cross-validation")
+          ->needs(rows)
+          ->excludes(output);
+  app.add_option("--model", options->model, "Evaluate this id or file instead")->needs(evaluate);
+  app.add_flag("--json", options->json, "Print the evaluation as JSON")->needs(evaluate);
   on(&app, action, [options] { return commands::train(*options); });
+}
+
+void add_model(CLI::App& app, Action& action) {
+  struct Options {
+    std::string model;
+    std::string file;
+    bool flag = false;
+  };
+  const auto given = std::make_shared<Options>();
+  app.require_subcommand(1);
+  CLI::App* list = app.add_subcommand("list", "List the models, and the last retraining");
+  CLI::App* show = app.add_subcommand("show", "Tell a model's kind and run-time cost");
+  CLI::App* rollback =
+      app.add_subcommand("rollback", "Go back, and never use the later models' objects");
+  CLI::App* freeze = app.add_subcommand("freeze", "Stop retraining");
+  CLI::App* write = app.add_subcommand("export", "Write a model to a file");
+  CLI::App* read = app.add_subcommand("import", "Make a file's model the current one");
+  for (CLI::App* each : {list, show}) each->add_flag("--json", given->flag, "Print JSON");
+  for (CLI::App* each : {write, read})
+    each->add_option("file", given->file, "The model's file")->required();
+  for (CLI::App* each : {show, write})
+    each->add_option("model", given->model, "An id, `shipped` or a file; else the one in use here");
+  rollback->add_option("model", given->model, "An id or `shipped`; else the one before");
+  freeze->add_flag("--off", given->flag, "Allow it again");
+  on(list, action, [given] { return commands::model_list(given->flag); });
+  on(show, action, [given] { return commands::model_show(given->model, given->flag); });
+  on(rollback, action, [given] { return commands::model_rollback(given->model); });
+  on(freeze, action, [given] { return commands::model_freeze(!given->flag); });
+  on(write, action, [given] { return commands::model_export(given->model, given->file); });
+  on(read, action, [given] { return commands::model_import(given->file); });
+}
+
+void add_tune(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::TuneOptions>();
+  app.add_option("--build", options->build, "A shell command that builds through mlwrap")
+      ->required();
+  app.add_option("--run", options->run, "A shell command that runs a workload")->required();
+  app.add_option("-o,--output", options->folder, "The folder for results and progress")
+      ->capture_default_str();
+  app.add_option("--measure", "instructions (the default; needs Valgrind) or time (needs perf)")
+      ->transform(CLI::IsMember({"instructions", "time"}, CLI::ignore_case).description(""))
+      ->each([options](const std::string& measure) { options->timed = measure == "time"; });
+  app.add_option("--functions", options->most_functions, "Search at most so many hot functions")
+      ->capture_default_str();
+  app.add_option("--name", options->name, "The program's name in the training rows");
+  app.add_flag("--status-only", options->status_only, "Judge a run by its status, not its output");
+  app.add_flag("--restart", options->restart, "Discard the progress of an earlier search");
+  CLI::Option* bisect = app.add_flag("--bisect", options->bisect,
+                                     "Find the function and pass that make the run fail");
+  app.add_option("--slower", options->slower_percent,
+                 "With --bisect: or that slow it by over so many percent")
+      ->needs(bisect)
+      ->check(CLI::Range(0.0, 1e6).description(""));
+  on(&app, action, [options] { return commands::tune(*options); });
 }
 
 void add_daemon(CLI::App& app, Action& action) {
@@ -153,7 +226,10 @@ constexpr std::array kCommands{
     CommandRow{"cache", add_cache, "Show, trim, verify or clear the cache"},
     CommandRow{"profile", add_profile, "Find out which functions are hot"},
     CommandRow{"config", add_config, "Show or change the settings"},
-    CommandRow{"train", add_train, "Train a model on the logged compiles that had a profile"},
+    CommandRow{"tune", add_tune,
+               "Search for each hot function's mode, or for the pass behind a fault"},
+    CommandRow{"train", add_train, "Train a model on the log or on searches, or evaluate one"},
+    CommandRow{"model", add_model, "List, roll back, freeze, export or import models"},
     CommandRow{"daemon", add_daemon, "Control the daemon, which otherwise looks after itself"},
 };
 

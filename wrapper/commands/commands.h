@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "base/settings.h"
 #include "daemon/client.h"
+#include "predictor/train.h"
 
 namespace mlwrap::commands {
 
@@ -50,10 +51,45 @@ Result<int> profile_record(const ProfileOptions& options, const Arguments& workl
 Result<> profile_import(const ProfileOptions& options);
 
 struct TrainOptions {
+  // With none, the log is read.
+  Arguments rows;
+  // With none, the result is offered as the current model.
   std::string output;
-  double budget_percent = 0.6;
+  // Set to train from nothing.
+  std::optional<Learner> learner;
+  double budget_percent = 100 * kDefaultBudget;
+  std::string hpredict;
+  bool evaluate = false;
+  // To evaluate in place of the learners.
+  std::string model;
+  bool json = false;
 };
 Result<> train(const TrainOptions& options);
+Result<> evaluate(const TrainOptions& options, Programs programs);
+
+// `name` is as for `Context::model`.
+Result<> model_list(bool json);
+Result<> model_show(const std::string& name, bool json);
+Result<> model_export(const std::string& name, const std::string& file);
+Result<> model_import(const std::string& file);
+Result<> model_rollback(const std::string& to);
+Result<> model_freeze(bool frozen);
+
+struct TuneOptions {
+  std::string build;
+  std::string run;
+  std::string folder = "mlwrap-tune";
+  // Of the program, in its training rows.
+  std::string name;
+  uint32_t most_functions = 100;
+  bool timed = false;
+  bool status_only = false;
+  bool restart = false;
+  bool bisect = false;
+  // For `bisect`: what counts as too slow.
+  std::optional<double> slower_percent;
+};
+Result<> tune(TuneOptions options);
 
 Result<> daemon_start();
 Result<> daemon_stop();
@@ -68,8 +104,8 @@ struct Context {
   static Result<Context> open();
   // Starts the daemon if need be.
   [[nodiscard]] DaemonClient connect() const;
+  // By its id or its file. With no name, the one that compiles here would use.
+  [[nodiscard]] Result<Model> model(const std::string& name) const;
 };
-
-tl::unexpected<std::string> daemon_failure(const DaemonClient& client);
 
 }  // namespace mlwrap::commands

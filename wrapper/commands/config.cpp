@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <print>
 
 #include "base/files.h"
 #include "base/json_file.h"
@@ -10,10 +10,10 @@ namespace mlwrap::commands {
 namespace {
 
 void print_properties() {
-  fmt::print("{:<20}{:<7}{:<9}{:<6}{:<6}{:<6}\n", "property", "range", "default", "bare", "lean",
+  std::print("{:<20}{:<7}{:<9}{:<6}{:<6}{:<6}\n", "property", "range", "default", "bare", "lean",
              "rich");
   for (const PropertyRow& row : kProperties) {
-    fmt::print("{:<20}0-{:<5}{:<9}{:<6}{:<6}{:<6}{}\n", row.name, row.max, row.max, row.bare,
+    std::print("{:<20}0-{:<5}{:<9}{:<6}{:<6}{:<6}{}\n", row.name, row.max, row.max, row.bare,
                row.lean, row.rich, row.help);
   }
 }
@@ -23,9 +23,9 @@ void print_settings(const Settings& settings, bool as_json) {
   for (const SettingRow& row : kSettings) {
     const auto& [text, origin] = settings[row.id];
     json[std::string(row.name)] = {{"value", text}, {"origin", origin}};
-    if (!as_json) fmt::print("# {}\n{} = {}  ({})\n", row.help, row.name, text, origin);
+    if (!as_json) std::print("# {}\n{} = {}  ({})\n", row.help, row.name, text, origin);
   }
-  if (as_json) fmt::print("{}", to_text(json));
+  if (as_json) std::print("{}", to_text(json));
 }
 
 // An empty value removes the setting.
@@ -86,7 +86,7 @@ Result<> config(const ConfigOptions& options) {
   const Settings settings = Settings::load(source);
   if (!settings.status()) return settings.status();
   if (row != nullptr) {
-    fmt::print("{}\n", settings.text(row->id));
+    std::print("{}\n", settings.text(row->id));
   } else {
     print_settings(settings, options.json);
   }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <print>
 
 #include "base/json_file.h"
 #include "daemon/lifecycle.h"
@@ -10,7 +10,7 @@ namespace mlwrap::commands {
 Result<> daemon_start() {
   return Context::open().and_then([](const Context& context) -> Result<> {
     DaemonClient daemon = context.connect();
-    if (!daemon.ask<protocol::Status>(protocol::AskStatus{})) return daemon_failure(daemon);
+    if (!daemon.ask<protocol::Status>(protocol::AskStatus{})) return daemon.as_failure();
     return {};
   });
 }
@@ -31,20 +31,20 @@ Result<int> daemon_status(bool json) {
     DaemonClient daemon(context->folder, std::nullopt);
     const auto status = daemon.ask<protocol::Status>(protocol::AskStatus{});
     report["pid"] = *pid;
-    text = fmt::format("running as process {}", *pid);
+    text = std::format("running as process {}", *pid);
     if (status) {
       const double seconds = static_cast<double>(status->cpu_us) / 1e6;
       report.update({{"cpu_seconds", seconds},
                      {"peak_rss_kb", status->peak_rss_kb},
                      {"logged_compiles", status->logged_compiles}});
-      text += fmt::format(": {:.2f} s of CPU, {} MiB at its peak, {} compiles logged", seconds,
+      text += std::format(": {:.2f} s of CPU, {} MiB at its peak, {} compiles logged", seconds,
                           status->peak_rss_kb / 1024, status->logged_compiles);
     } else {
-      report["trouble"] = daemon_failure(daemon).value();
-      text += ", but " + daemon_failure(daemon).value();
+      report["trouble"] = daemon.as_failure().error();
+      text += ", but " + daemon.as_failure().error();
     }
   }
-  fmt::print("{}", json ? to_text(report) : text + "\n");
+  std::print("{}", json ? to_text(report) : text + "\n");
   return pid || json ? 0 : 3;
 }
 

@@ -1,8 +1,5 @@
-#include <fmt/chrono.h>
-#include <fmt/format.h>
-
-#include <map>
-#include <numeric>
+#include <print>
+#include <ranges>
 
 #include "base/json_file.h"
 #include "daemon/protocol.h"
@@ -35,9 +32,20 @@ std::vector<std::string_view> guard_names(GuardSet guards) {
   return names;
 }
 
-uint64_t total_us(const FunctionOutcome& outcome) {
-  return std::accumulate(outcome.property_us.begin(), outcome.property_us.end(),
-                         uint64_t{outcome.mandatory_us});
+auto property_us(const FunctionOutcome& outcome) {
+  std::array<uint64_t, kProperties.size()> sums{};
+  for (size_t s = 0; s < kStepCount; ++s) sums[index_of(kSteps[s].property)] += outcome.step_us[s];
+  return sums;
+}
+
+// Null unless the function was watched.
+Json steps_that_changed(const FunctionOutcome& outcome) {
+  if (outcome.traces.size() != kStepCount) return {};
+  Json names = Json::array();
+  for (size_t s = 0; s < kStepCount; ++s) {
+    if (outcome.traces[s].effect == Effect::changed) names.push_back(kSteps[s].name());
+  }
+  return names;
 }
 
 template <class Table, class Values>
@@ -54,7 +62,7 @@ Json to_json(const Cause& cause) {
 
 void print_cause(std::string_view label, const Cause& cause) {
   if (!cause) return;
-  fmt::print("{}: {}{}{}\n", label, kCounters[index_of(cause.reason)].help,
+  std::print("{}: {}{}{}\n", label, kCounters[index_of(cause.reason)].help,
              cause.detail.empty() ? "" : ": ", cause.detail);
 }
 
@@ -74,7 +82,8 @@ Json to_json(const CompileRecord& record) {
                          {"properties", by_name(kProperties, record.applied_mode(i).values)},
                          {"features", by_name(kFeatures, facts.features.values)},
                          {"mandatory_us", outcome.mandatory_us},
-                         {"property_us", by_name(kProperties, outcome.property_us)}});
+                         {"property_us", by_name(kProperties, property_us(outcome))},
+                         {"changed_by", steps_that_changed(outcome)}});
   }
   return {{"source", record.source},
           {"output", record.output},
@@ -94,58 +103,55 @@ Json to_json(const CompileRecord& record) {
 
 void print_table(const CompileRecord& record) {
   const auto ms = [](uint64_t us) { return static_cast<double>(us) / 1000; };
-  fmt::print(
-      "{} -> {}\n{:%F %T}, policy {}: {}\n", record.source, record.output,
-      fmt::localtime(static_cast<time_t>(record.unix_us / 1'000'000)),
+  std::print(
+      "{} -> {}\n{}, policy {}: {}\n", record.source, record.output, local_time(record.unix_us),
       kPolicies[index_of(record.policy)].name,
       record.restored ? "a hit, restored from the cache" : kEndings[index_of(record.ending)].help);
   print_cause("Missed", record.miss);
   print_cause("Not stored", record.unstored);
   if (!record.discarded_messages.empty()) {
-    fmt::print("The discarded compile printed:\n{}\n", record.discarded_messages);
+    std::print("The discarded compile printed:\n{}\n", record.discarded_messages);
   }
   if (record.decisions.empty()) return;
-  fmt::print("{}\n{:.1f} ms, of which front end {:.1f}, early passes and inlining {:.1f}\n\n",
+  std::print("{}\n{:.1f} ms, of which front end {:.1f}, early passes and inlining {:.1f}\n\n",
              record.origin, ms(record.wall_us), ms(record.outcome.front_end_us),
              ms(record.outcome.early_passes_us));
-  fmt::print("{:<40} {:<8} {:>8}  {}\n", "function", "mode", "ms", "reason");
+  std::print("{:<40} {:<8} {:>8}  {}\n", "function", "mode", "ms", "reason");
   GuardSet all_guards = 0;
   for (size_t i = 0; i < record.decisions.size(); ++i) {
     const std::string& symbol = record.facts.functions[i].symbol.name;
     const Decision& decision = record.decisions[i];
     const FunctionOutcome& outcome = record.outcome.functions[i];
     std::string reason(kReasons[index_of(decision.reason)].help);
-    if (decision.share > 0) reason += fmt::format(" ({:.2f}% of samples)", decision.share * 100);
+    if (decision.share > 0) reason += std::format(" ({:.2f}% of samples)", decision.share * 100);
     if (outcome.guards != 0) {
-      reason += fmt::format("; guard: {}", fmt::join(guard_names(outcome.guards), ", "));
+      reason += "; guard: " + (guard_names(outcome.guards) |
+                               std::views::join_with(std::string_view(", ")) |
+                               std::ranges::to<std::string>());
     }
-    fmt::print("{:<40} {:<8} {:>8.1f}  {}\n",
+    std::print("{:<40} {:<8} {:>8.1f}  {}\n",
                readable_name(symbol) + symbol.substr(without_clone_suffix(symbol).size()),
-               decision.mode_name + (outcome.guards != 0 ? "+" : ""), ms(total_us(outcome)),
+               decision.mode_name + (outcome.guards != 0 ? "+" : ""), ms(outcome.total_us()),
                reason);
     all_guards |= outcome.guards;
   }
-  if (all_guards != 0) fmt::print("\n+ marks a mode to which a guard gave passes back:\n");
+  if (all_guards != 0) std::print("\n+ marks a mode to which a guard gave passes back:\n");
   for (const GuardRow& row : kGuards) {
-    if ((all_guards & bit(row.id)) != 0) fmt::print("  {:<18}{}\n", row.name, row.help);
+    if ((all_guards & bit(row.id)) != 0) std::print("  {:<18}{}\n", row.name, row.help);
   }
 }
 
 // The guards are left out: they apply to pins too, and will find the same again.
 Result<> export_modes(const CompileRecord& record, const std::string& folder) {
   if (record.decisions.empty()) return failure(record.source + ": its last compile chose no modes");
-  std::map<std::string, PinnedGroup> by_name;
+  PinnedGroups groups;
   for (size_t i = 0; i < record.decisions.size(); ++i) {
     const Decision decision = record.ending == Ending::retried ? Decision{} : record.decisions[i];
     // The default would spread to other units, and a user's own "lean" may not be ours.
     const std::string name = (decision.reason == Reason::pin ? "pinned-" : "") + decision.mode_name;
-    by_name[name].mode = {name, decision.mode};
-    by_name[name].patterns.push_back(record.facts.functions[i].symbol.name);
+    groups.add(name, decision.mode, record.facts.functions[i].symbol.name);
   }
-  std::vector<PinnedGroup> groups;
-  groups.reserve(by_name.size());
-  for (auto& [name, group] : by_name) groups.push_back(std::move(group));
-  return write_pins(folder, groups, record.origin);
+  return groups.write(folder, record.origin);
 }
 
 }  // namespace
@@ -155,7 +161,7 @@ Result<> explain(const ExplainOptions& options) {
   if (!context) return failure(context.error());
   DaemonClient daemon = context->connect();
   const auto found = daemon.ask<protocol::Records>(protocol::Explain{real_path(options.file)});
-  if (!found) return daemon_failure(daemon);
+  if (!found) return daemon.as_failure();
   if (found->records.empty()) {
     return failure(options.file +
                    ": no compile of it is logged; `mlwrap stats` tells why calls "
@@ -164,7 +170,7 @@ Result<> explain(const ExplainOptions& options) {
   const CompileRecord& record = found->records.front();
   if (!options.export_folder.empty()) return export_modes(record, options.export_folder);
   if (options.json) {
-    fmt::print("{}", to_text(to_json(record)));
+    std::print("{}", to_text(to_json(record)));
   } else {
     print_table(record);
   }

@@ -1,6 +1,6 @@
 #include "predictor/profile.h"
 
-#include <fmt/core.h>
+#include <print>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -24,8 +24,8 @@ Result<> save(const std::vector<SampledBinary>& binaries, const std::string& out
       sampled += function.samples > 0 ? 1 : 0;
     }
   }
-  return replace_file(output, format_profile(binaries)).map([&] {
-    complain(fmt::format("{}: {} samples in {} of {} functions{}", output, samples, sampled,
+  return replace_file(output, format_profile(binaries)).transform([&] {
+    complain(std::format("{}: {} samples in {} of {} functions{}", output, samples, sampled,
                          functions,
                          samples < kEnoughSamples ? "; a longer workload would be safer" : ""));
   });
@@ -74,8 +74,7 @@ Result<int> profile_record(const ProfileOptions& options, const Arguments& workl
   // A long workload should not be the way to learn that perf or the output's folder is unusable.
   const std::string data = absolute_path(options.output) + "." + std::to_string(getpid()) + ".perf";
   const auto record = [&](const Arguments& command, bool capture) {
-    Arguments words{"perf",        "record", "--no-buildid", "--no-bpf-event", "--event",
-                    "cpu-clock:u", "--freq", "9973",         "--output",       data};
+    Arguments words = perf_recorder(data);
     if (!capture) words.emplace_back("--quiet");
     words.emplace_back("--");
     words.insert(words.end(), command.begin(), command.end());
@@ -90,13 +89,13 @@ Result<int> profile_record(const ProfileOptions& options, const Arguments& workl
   }
 
   const auto finished = record(workload, false);
-  Result<int> status = finished.map(&Finished::status);
+  Result<int> status = finished.transform(&Finished::status);
   if (status && *status != 0) {
-    complain(fmt::format("the workload ended with status {}, so no profile is written", *status));
+    complain(std::format("the workload ended with status {}, so no profile is written", *status));
   } else if (status) {
     status = read_perf_data(data)
                  .and_then([&](const auto& binaries) { return save(binaries, options.output); })
-                 .map([] { return 0; });
+                 .transform([] { return 0; });
   }
   unlink(data.c_str());
   return status;

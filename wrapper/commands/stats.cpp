@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <print>
 
 #include "base/json_file.h"
 #include "wrapper/commands/commands.h"
@@ -40,7 +40,7 @@ Json to_json(const Counters& counters) {
 }
 
 void print_row(std::string_view name, const std::string& value, std::string_view help) {
-  fmt::print("{:<22}{:>10}  {}\n", name, value, help);
+  std::print("{:<22}{:>10}  {}\n", name, value, help);
 }
 
 void print_table(const Counters& counters) {
@@ -49,7 +49,7 @@ void print_table(const Counters& counters) {
     const uint64_t value = counters.get(row.id);
     if (row.name.ends_with("_us")) {
       print_row(std::string(row.name.substr(0, row.name.size() - 3)) + " time",
-                fmt::format("{:.1f} s", static_cast<double>(value) / 1e6), row.help);
+                std::format("{:.1f} s", static_cast<double>(value) / 1e6), row.help);
     } else {
       print_row(row.name, std::to_string(value), row.help);
     }
@@ -66,11 +66,11 @@ void print_table(const Counters& counters) {
 }  // namespace
 
 Result<> stats(const StatsOptions& options) {
-  return Context::open().map([&](const Context& context) {
+  return Context::open().transform([&](const Context& context) {
     Counters counters(context.folder);
     if (options.zero) counters.zero();
     if (options.json) {
-      fmt::print("{}", to_text(to_json(counters)));
+      std::print("{}", to_text(to_json(counters)));
     } else if (!options.zero) {
       print_table(counters);
     }

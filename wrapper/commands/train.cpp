@@ -1,32 +1,75 @@
-#include "predictor/train.h"
+#include <print>
 
-#include <fmt/core.h>
-
-#include "daemon/protocol.h"
+#include "daemon/retraining.h"
+#include "predictor/classifiers.h"
 #include "wrapper/commands/commands.h"
 
 namespace mlwrap::commands {
+namespace {
 
-Result<> train(const TrainOptions& options) {
+Result<std::vector<Program>> read_rows(const Arguments& paths) {
+  std::vector<Program> all;
+  for (const std::string& path : paths) {
+    auto programs =
+        read_file(path).and_then([&](const std::string& text) { return parse_rows(path, text); });
+    if (!programs) return programs;
+    all.append_range(std::views::as_rvalue(*programs));
+  }
+  return all;
+}
+
+Result<> from_nothing(const TrainOptions& options, Programs programs) {
+  if (auto fit = check_trainable(programs); !fit) return fit;
+  const auto [model, expected] =
+      mlwrap::train(programs, *options.learner, options.budget_percent / 100);
+  if (auto written = replace_file(options.output, model.to_json()); !written) return written;
+  std::print(
+      "Model {}, from {} functions of {} programs.\nOn other programs, expect compiles {:.2f}x as "
+      "fast and run time {:+.2f}%, at worst {:+.2f}%.\n",
+      model.id, std::ranges::distance(all_rows(programs)), programs.size(), expected.speedup,
+      100 * expected.mean_slowdown, 100 * expected.worst_slowdown);
+  return options.hpredict.empty() ? Result<>() : write_hpredict(model, options.hpredict);
+}
+
+Result<> from_the_root(const TrainOptions& options, std::vector<Program> programs) {
   const auto context = Context::open();
   if (!context) return failure(context.error());
-  DaemonClient daemon = context->connect();
-  Trainer trainer;
-  for (uint64_t position = 0;;) {
-    const auto page = daemon.ask<protocol::Records>(protocol::ReadLog{position});
-    if (!page) return daemon_failure(daemon);
-    if (page->records.empty()) break;
-    for (const CompileRecord& record : page->records) trainer.add(record);
-    position = page->next_position;
+  if (options.rows.empty()) {
+    DaemonClient daemon = context->connect();
+    auto logged = read_logged_rows(daemon);
+    if (!logged) return failure(logged.error());
+    programs = std::move(*logged);
   }
-  const auto trained = trainer.train(options.budget_percent / 100);
-  if (!trained) return failure(trained.error());
-  fmt::print("Trained on {} functions of {} profiled program(s).\n", trained->functions,
-             trained->programs);
-  fmt::print("Estimated on {}: +{:.2f}% instructions, for {:.0f}% of the time after inlining.\n",
-             trained->programs > 1 ? "programs left out in turn" : "the training data itself",
-             trained->estimate.slowdown * 100, trained->estimate.compile_cost * 100);
-  return replace_file(options.output, trained->model.to_json());
+  if (std::ranges::distance(all_rows(programs)) == 0) {
+    return failure("there is nothing to learn from: build first, or name rows from `mlwrap tune`");
+  }
+  auto candidate = Candidate::from(programs, context->folder);
+  if (!candidate) return failure(candidate.error());
+  const bool offered = options.output.empty();
+  auto done = offered ? candidate->offer(context->folder)
+                      : replace_file(options.output, candidate->model.to_json());
+  if (!done) return done;
+  const std::string& objection = candidate->verdict.objection;
+  std::println("Model {}, {}.", candidate->model.id, candidate->summary());
+  if (!objection.empty()) {
+    std::println("It {} refused, as {}.", offered ? "is" : "would be", objection);
+  } else {
+    std::println("It {} the current model.", offered ? "is now" : "beats");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<> train(const TrainOptions& options) {
+  if (!options.hpredict.empty() && options.learner != Learner::classifiers) {
+    return failure("--hpredict needs --learner classifiers");
+  }
+  auto programs = read_rows(options.rows);
+  if (!programs) return failure(programs.error());
+  if (options.evaluate) return evaluate(options, *programs);
+  return options.learner ? from_nothing(options, *programs)
+                         : from_the_root(options, std::move(*programs));
 }
 
 }  // namespace mlwrap::commands

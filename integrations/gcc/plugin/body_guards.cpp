@@ -19,7 +19,7 @@ basic_block join_of(edge arm) {
 }
 
 bool ends_in_select(basic_block block) {
-  gimple* last = last_stmt(block);
+  gimple* last = last_nondebug_stmt(block);
   return last != nullptr && is_a<gcond*>(last) &&
          join_of(EDGE_SUCC(block, 0)) == join_of(EDGE_SUCC(block, 1));
 }

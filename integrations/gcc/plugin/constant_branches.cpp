@@ -52,7 +52,7 @@ class Dependence {
         if (!varies(result) && result_varies(statement)) mark(result);
       }
     });
-    gimple* last = last_stmt(block);
+    gimple* last = last_nondebug_stmt(block);
     if (!is_branch(last)) return false;
     auto* test = dyn_cast<gcond*>(last);
     if (operand_varies(last)) return has_unreachable_arm(last);
@@ -83,7 +83,7 @@ class Dependence {
   }
 
   bool ends_in_constant_branch(basic_block block) {
-    gimple* last = block != nullptr ? last_stmt(block) : nullptr;
+    gimple* last = block != nullptr ? last_nondebug_stmt(block) : nullptr;
     return is_branch(last) && !operand_varies(last);
   }
 
@@ -92,7 +92,7 @@ class Dependence {
     bool all_same = true;
     for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
       if (varies(gimple_phi_arg_def(phi, i))) return true;
-      all_same &= gimple_phi_arg_def(phi, i) == gimple_phi_arg_def(phi, 0);
+      all_same &= uncopied(gimple_phi_arg_def(phi, i)) == uncopied(gimple_phi_arg_def(phi, 0));
     }
     if (all_same) return false;
     basic_block block = gimple_bb(phi);
@@ -145,10 +145,10 @@ class Dependence {
         TREE_CODE(value) != SSA_NAME || leaves_for_good(test)) {
       return false;
     }
-    gimple* source = SSA_NAME_DEF_STMT(value);
+    gimple* source = SSA_NAME_DEF_STMT(uncopied(value));
     if (is_gimple_assign(source) && !gimple_assign_load_p(source) &&
         TREE_CODE(gimple_assign_rhs1(source)) == SSA_NAME) {
-      source = SSA_NAME_DEF_STMT(gimple_assign_rhs1(source));
+      source = SSA_NAME_DEF_STMT(uncopied(gimple_assign_rhs1(source)));
     }
     return is_a<gphi*>(source) && gimple_bb(source) == home->header;
   }

@@ -39,7 +39,7 @@ std::optional<Fact> fact(tree value, tree_code code, tree bound) {
   if (bound == NULL_TREE || !tree_fits_shwi_p(bound)) return std::nullopt;
   const HOST_WIDE_INT number = tree_to_shwi(bound);
   if (number == HOST_WIDE_INT_MIN || number == HOST_WIDE_INT_MAX) return std::nullopt;
-  return Fact{value, code, number};
+  return Fact{uncopied(value), code, number};
 }
 
 // Null if that is not known.
@@ -65,7 +65,7 @@ std::optional<Fact> fact_from(gimple* definition) {
 }
 
 std::optional<Fact> fact_from(edge way) {
-  auto* test = safe_dyn_cast<gcond*>(last_stmt(way->src));
+  auto* test = safe_dyn_cast<gcond*>(last_nondebug_stmt(way->src));
   if (test == nullptr || TREE_CODE(gimple_cond_lhs(test)) != SSA_NAME) return std::nullopt;
   const tree_code code = gimple_cond_code(test);
   const bool taken = (way->flags & EDGE_TRUE_VALUE) != 0;
@@ -81,7 +81,7 @@ Fact restated(Fact one) {
     if (TREE_CODE(operand) != SSA_NAME) break;
     std::optional<Fact> next;
     if (CONVERT_EXPR_CODE_P(code) && TREE_CODE(TREE_TYPE(operand)) == BOOLEAN_TYPE) {
-      next = Fact{operand, one.code, one.bound};
+      next = Fact{uncopied(operand), one.code, one.bound};
     } else if (TREE_CODE_CLASS(code) == tcc_comparison && one.allows(0) != one.allows(1)) {
       next = fact(operand, one.allows(1) ? code : invert_tree_comparison(code, false),
                   gimple_assign_rhs2(source));
@@ -114,7 +114,7 @@ std::optional<Facts> carry_up(const Facts& below, edge way) {
         if (known && known->contradicts(one)) return std::nullopt;
         continue;
       }
-      one.value = source;
+      one.value = uncopied(source);
     }
     if (!add(above, one)) return std::nullopt;
   }

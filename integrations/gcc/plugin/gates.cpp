@@ -27,20 +27,38 @@ Gates::Gates() {
   for (const PassRow& row : kPasses) {
     const opt_pass* pass = g->get_passes()->get_pass_by_name(row.name);
     if (pass == nullptr) continue;  // The target does not have it.
-    const auto number = static_cast<size_t>(pass->static_pass_number);
-    if (number >= rows_by_number_.size()) rows_by_number_.resize(number + 1);
-    rows_by_number_[number] = &row;
+    const size_t step = step_index(row.property, row.level);
+    entry_for(pass) = {&row, step};
+    claim_group(pass, step);
   }
 }
 
-const PassRow* Gates::row_of(const opt_pass* pass) const {
+// A group comes before its members in the allow-list, so those with rows of their own take over.
+void Gates::claim_group(const opt_pass* group, size_t step) {
+  for (const opt_pass* member = group->sub; member != nullptr; member = member->next) {
+    if (member->static_pass_number >= 0) entry_for(member).step = step;
+    claim_group(member, step);
+  }
+}
+
+Gates::Entry& Gates::entry_for(const opt_pass* pass) {
+  const auto number = static_cast<size_t>(pass->static_pass_number);
+  if (number >= entries_by_number_.size()) entries_by_number_.resize(number + 1);
+  return entries_by_number_[number];
+}
+
+Gates::Entry Gates::find(const opt_pass* pass) const {
   // A pass with no dump file has a negative number, which is out of range here.
   const auto number = static_cast<size_t>(pass->static_pass_number);
-  return number < rows_by_number_.size() &&
+  return number < entries_by_number_.size() &&
                  g->get_passes()->get_pass_for_id(pass->static_pass_number) == pass
-             ? rows_by_number_[number]
-             : nullptr;
+             ? entries_by_number_[number]
+             : Entry{};
 }
+
+const PassRow* Gates::row_of(const opt_pass* pass) const { return find(pass).row; }
+
+std::optional<size_t> Gates::step_of(const opt_pass* pass) const { return find(pass).step; }
 
 bool Gates::lower_effort(const Mode& mode) {
   for (const EffortRow& row : kEfforts) {

@@ -1,11 +1,12 @@
 // Applies a mode to the function that is being compiled.
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "integrations/gcc/plugin/passes.h"
-#include "predictor/mode.h"
+#include "predictor/steps.h"
 
 class opt_pass;
 
@@ -19,13 +20,25 @@ class Gates {
   // Null for a pass that always runs.
   [[nodiscard]] const PassRow* row_of(const opt_pass* pass) const;
 
+  // The step without which the pass would not run: its own, or that of the group that it is in.
+  [[nodiscard]] std::optional<size_t> step_of(const opt_pass* pass) const;
+
   // Lowers the options through which passes that always run can work less hard.
   // Returns whether any changed.
   bool lower_effort(const Mode& mode);
   void restore_effort();
 
  private:
-  std::vector<const PassRow*> rows_by_number_;
+  struct Entry {
+    const PassRow* row = nullptr;
+    std::optional<size_t> step;
+  };
+
+  Entry& entry_for(const opt_pass* pass);
+  [[nodiscard]] Entry find(const opt_pass* pass) const;
+  void claim_group(const opt_pass* group, size_t step);
+
+  std::vector<Entry> entries_by_number_;
   std::vector<std::pair<int*, int>> saved_options_;
 };
 

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
 #include <set>
+#include <sstream>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
@@ -67,6 +71,14 @@ void for_each_phi(basic_block block, Visit visit) {
   for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) {
     if (!virtual_operand_p(gimple_phi_result(at.phi()))) visit(at.phi());
   }
+}
+
+// Inlining leaves copies of values behind, which no pass has removed when the guards look.
+inline tree uncopied(tree value) {
+  while (TREE_CODE(value) == SSA_NAME && gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(value))) {
+    value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
+  }
+  return value;
 }
 
 // A call that the compiler cannot replace by a few instructions.

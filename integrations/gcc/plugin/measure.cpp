@@ -1,6 +1,7 @@
 #include "integrations/gcc/plugin/measure.h"
 
-#include <algorithm>
+#include "integrations/gcc/plugin/relations.h"
+#include "predictor/words.h"
 
 #include "integrations/gcc/plugin/gcc.h"
 
@@ -8,7 +9,30 @@ namespace mlwrap::plugin {
 namespace {
 
 constexpr double kUnlikelyFrequency = 0.05;
-constexpr double kMostWork = 1e9;
+
+// Each counts the calls of functions whose names have one of the topics.
+constexpr std::array<std::pair<Feature, Topics>, 5> kCallsByTopic{{
+    {Feature::setup_calls, topic_bit(Feature::named_setup) | topic_bit(Feature::named_teardown)},
+    {Feature::error_calls, topic_bit(Feature::named_error)},
+    {Feature::report_calls, topic_bit(Feature::named_report)},
+    {Feature::memory_calls, topic_bit(Feature::named_memory)},
+    {Feature::system_calls, topic_bit(Feature::named_system)},
+}};
+
+// What the measuring of a unit's functions shares.
+struct Survey {
+  std::unordered_map<const cgraph_node*, size_t> places;
+  std::unordered_map<tree, Topics> topics_by_name;
+  std::vector<Call> calls;
+
+  Topics topics(tree declaration) {
+    tree name = DECL_NAME(declaration);
+    if (name == NULL_TREE) return 0;
+    const auto [entry, is_new] = topics_by_name.try_emplace(name);
+    if (is_new) entry->second = topics_of(IDENTIFIER_POINTER(name));
+    return entry->second;
+  }
+};
 
 // Where a body stands within the function that it ends up in.
 struct Site {
@@ -46,11 +70,11 @@ bool is_string_literal(tree argument) {
 
 class Meter {
  public:
-  explicit Meter(cgraph_node* root) : root_(root) {}
+  Meter(cgraph_node* root, Survey& survey) : root_(root), survey_(survey) {}
 
   FunctionFacts run() {
     add_body(root_, Site{});
-    add_call_graph();
+    add_declaration();
     add_shares();
     return {symbol_of(root_->decl), attribute(), std::move(inlined_), features_};
   }
@@ -68,6 +92,7 @@ class Meter {
     if (seen_inlined_.add(declaration)) return;
     inlined_.push_back(symbol_of(declaration));
     inlines_hot_ |= has_attribute(declaration, "hot");
+    count(Feature::forced_inlines, has_attribute(declaration, "always_inline"));
   }
 
   // The early inliner leaves no trace but the scopes of the statements that it copied.
@@ -106,7 +131,12 @@ class Meter {
       count(Feature::inner_loops, home->inner == nullptr);
     }
     features_[Feature::loop_depth] = std::max(features_[Feature::loop_depth], site.depth);
-    if (EDGE_COUNT(block->succs) > 2) features_[Feature::switch_cases] += EDGE_COUNT(block->succs);
+    if (const unsigned ways = EDGE_COUNT(block->succs); ways > 2) {
+      features_[Feature::switch_cases] += ways;
+      features_[Feature::loop_cases] += site.depth > 0 ? ways : 0;
+    }
+    count(Feature::landing_pads, bb_has_eh_pred(block));
+    const uint32_t earlier = features_[Feature::statements];
     for_each_phi(block, [&](gphi*) { count(Feature::phis); });
     for_each_statement(block, [&](gimple* statement) {
       count(Feature::statements);
@@ -118,6 +148,8 @@ class Meter {
       add_early_inlined(gimple_block(statement));
       if (is_gimple_assign(statement)) add_assignment(statement, site);
     });
+    features_[Feature::longest_block] =
+        std::max(features_[Feature::longest_block], features_[Feature::statements] - earlier);
   }
 
   void add_assignment(gimple* statement, const Site& site) {
@@ -129,6 +161,7 @@ class Meter {
     if (gimple_store_p(statement)) {
       count(Feature::stores);
       count(Feature::loop_stores, site.depth > 0);
+      count(Feature::constant_stores, is_gimple_min_invariant(gimple_assign_rhs1(statement)));
       add_access(gimple_assign_lhs(statement), site);
     }
     if (gimple_assign_single_p(statement)) return;
@@ -140,14 +173,17 @@ class Meter {
       case POINTER_PLUS_EXPR:
         count(Feature::pointer_ops);
         break;
-      case LSHIFT_EXPR:
-      case RSHIFT_EXPR:
       case LROTATE_EXPR:
       case RROTATE_EXPR:
+      case BIT_XOR_EXPR:
+        count(Feature::mixing_ops);
+        [[fallthrough]];
+      case LSHIFT_EXPR:
+      case RSHIFT_EXPR:
       case BIT_AND_EXPR:
       case BIT_IOR_EXPR:
-      case BIT_XOR_EXPR:
         count(Feature::bit_ops);
+        count(Feature::loop_bit_ops, site.depth > 0);
         break;
       case MULT_EXPR:
       case TRUNC_DIV_EXPR:
@@ -167,7 +203,8 @@ class Meter {
     }
     count(Feature::array_accesses, indices > 0);
     count(Feature::loop_matrices, indices > 1 && site.depth > 0);
-    count(Feature::global_accesses, VAR_P(reference) && is_global_var(reference));
+    if (VAR_P(reference))
+      count(is_global_var(reference) ? Feature::global_accesses : Feature::local_accesses);
   }
 
   void add_call(const cgraph_edge* edge, const Site& site) {
@@ -184,15 +221,27 @@ class Meter {
     count(Feature::builtin_calls, fndecl_built_in_p(callee));
     count(Feature::external_calls, !edge->callee->definition && !fndecl_built_in_p(callee));
     count(Feature::fatal_calls, TREE_THIS_VOLATILE(callee) || has_attribute(callee, "cold"));
-    if (edge->callee == root_) features_[Feature::recursive] = 1;
+    for (const auto& [feature, topics] : kCallsByTopic) {
+      count(feature, (survey_.topics(callee) & topics) != 0);
+    }
+    const cgraph_node* target = edge->callee->ultimate_alias_target();
+    if (target == root_) {
+      features_[Feature::recursive] = 1;
+    } else if (const auto place = survey_.places.find(target); place != survey_.places.end()) {
+      survey_.calls.push_back({survey_.places[root_], place->second, site.frequency, site.depth});
+    }
   }
 
-  void add_call_graph() {
+  void add_declaration() {
     tree declaration = root_->decl;
     features_[Feature::parameters] = type_num_arguments(TREE_TYPE(declaration));
     features_[Feature::inlined_calls] = inlined_.size();
     count(Feature::returns_nothing, VOID_TYPE_P(TREE_TYPE(TREE_TYPE(declaration))));
     count(Feature::exported, TREE_PUBLIC(declaration));
+    features_[Feature::level] = opt_for_fn(declaration, optimize);
+    for (const TopicRow& row : kTopics) {
+      count(row.in_name, (survey_.topics(declaration) & topic_bit(row.in_name)) != 0);
+    }
     count(Feature::address_taken, root_->address_taken);
     count(Feature::declared_inline,
           DECL_DECLARED_INLINE_P(declaration) || DECL_COMDAT(declaration));
@@ -215,21 +264,22 @@ class Meter {
   }
 
   void add_shares() {
-    const auto percent = [&](uint64_t part) {
-      return part * 100 / std::max(features_[Feature::statements], 1U);
-    };
+    const auto share = [&](uint64_t part) { return percent(part, features_[Feature::statements]); };
     features_[Feature::memory_percent] =
-        percent(features_[Feature::loads] + features_[Feature::stores]);
-    features_[Feature::branch_percent] = percent(features_[Feature::branches]);
-    features_[Feature::call_percent] = percent(features_[Feature::calls]);
-    features_[Feature::float_percent] = percent(features_[Feature::float_ops]);
-    features_[Feature::loop_percent] = percent(features_[Feature::loop_statements]);
-    features_[Feature::unlikely_percent] = percent(unlikely_statements_);
-    features_[Feature::expected_work] =
-        static_cast<uint32_t>(work_ < kMostWork ? work_ : kMostWork);
+        share(features_[Feature::loads] + features_[Feature::stores]);
+    features_[Feature::branch_percent] = share(features_[Feature::branches]);
+    features_[Feature::call_percent] = share(features_[Feature::calls]);
+    features_[Feature::bit_percent] = share(features_[Feature::bit_ops]);
+    features_[Feature::float_percent] = share(features_[Feature::float_ops]);
+    features_[Feature::loop_percent] = share(features_[Feature::loop_statements]);
+    features_[Feature::unlikely_percent] = share(unlikely_statements_);
+    features_[Feature::text_percent] =
+        percent(features_[Feature::text_calls], features_[Feature::calls]);
+    features_[Feature::expected_work] = to_count(work_);
   }
 
   cgraph_node* root_;
+  Survey& survey_;
   Features features_;
   std::vector<Symbol> inlined_;
   hash_set<tree> seen_inlined_;
@@ -241,6 +291,13 @@ class Meter {
 
 }  // namespace
 
-FunctionFacts measure(cgraph_node* node) { return Meter(node).run(); }
+UnitFacts measure(const std::vector<cgraph_node*>& nodes) {
+  Survey survey;
+  for (size_t i = 0; i < nodes.size(); ++i) survey.places[nodes[i]] = i;
+  UnitFacts unit;
+  for (cgraph_node* node : nodes) unit.functions.push_back(Meter(node, survey).run());
+  relate(unit, survey.calls);
+  return unit;
+}
 
 }  // namespace mlwrap::plugin

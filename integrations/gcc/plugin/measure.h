@@ -6,8 +6,8 @@ struct cgraph_node;
 
 namespace mlwrap::plugin {
 
-// Measures a function as it will be after inlining. Call it when inlining is decided but not yet
+// Measures functions as they will be after inlining. Call it when inlining is decided but not yet
 // done: it walks the bodies to be inlined. It changes nothing in the compiler.
-FunctionFacts measure(cgraph_node* node);
+UnitFacts measure(const std::vector<cgraph_node*>& nodes);
 
 }  // namespace mlwrap::plugin

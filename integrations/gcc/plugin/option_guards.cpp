@@ -13,16 +13,18 @@ constexpr std::array kOptimiserWarnings{
     OPT_Walloc_size_larger_than_,
     OPT_Walloc_zero,
     OPT_Walloca_larger_than_,
-    OPT_Warray_bounds,
+    OPT_Warray_bounds_,
     OPT_Wdangling_pointer_,
     OPT_Wdisabled_optimization,
     OPT_Wformat_overflow_,
     OPT_Wformat_truncation_,
     OPT_Wfree_nonheap_object,
     OPT_Winvalid_memory_model,
+    OPT_Wmaybe_musttail_local_addr,
     OPT_Wmaybe_uninitialized,
     OPT_Wmismatched_dealloc,
     OPT_Wmismatched_new_delete,
+    OPT_Wmusttail_local_addr,
     OPT_Wnonnull,
     OPT_Wnull_dereference,
     OPT_Wrestrict,
@@ -39,24 +41,27 @@ constexpr std::array kOptimiserWarnings{
     OPT_Wsuggest_attribute_malloc,
     OPT_Wsuggest_attribute_noreturn,
     OPT_Wsuggest_attribute_pure,
+    OPT_Wsuggest_attribute_returns_nonnull,
     OPT_Wuninitialized,
-    OPT_Wuse_after_free,
     OPT_Wuse_after_free_,
+    OPT_Wvector_operation_performance,
     OPT_Wvla_larger_than_,
     OPT_Wzero_length_bounds,
 };
 
 // Whether the warning is an error anywhere in the unit.
 bool is_fatal(opt_code warning) {
-  if (global_dc->dc_inhibit_warnings) return false;
-  const bool enabled = option_enabled(warning, lang_hooks.option_lang_mask(), &global_options) != 0;
-  for (int i = 0; i < global_dc->n_classification_history; ++i) {
-    const auto& pragma = global_dc->classification_history[i];
-    if (pragma.kind == DK_ERROR && pragma.option == warning) return true;
+  using diagnostics::kind;
+  if (global_dc->m_inhibit_warnings) return false;
+  for (const auto& pragma : global_dc->get_classification_history()) {
+    if (pragma.kind == kind::error && pragma.option == warning) return true;
   }
-  const diagnostic_t kind = global_dc->classify_diagnostic[warning];
-  return enabled &&
-         (kind == DK_ERROR || (kind == DK_UNSPECIFIED && global_dc->warning_as_error_requested));
+  if (option_enabled(warning, lang_hooks.option_lang_mask(), &global_options) == 0) return false;
+  // The only way to read what the command line made of a warning is to replace it.
+  const kind given = global_dc->classify_diagnostic(warning, kind::unspecified, UNKNOWN_LOCATION);
+  global_dc->classify_diagnostic(warning, given, UNKNOWN_LOCATION);
+  return given == kind::error ||
+         (given == kind::unspecified && global_dc->warning_as_error_requested_p());
 }
 
 // A frame holds the locals that are in memory, and the values that are spilled. Few values are
@@ -70,7 +75,8 @@ bool frame_may_exceed(HOST_WIDE_INT limit) {
 
 bool is_instrumented() {
   return flag_sanitize != 0 || flag_sanitize_coverage != 0 || profile_arc_flag != 0 ||
-         flag_test_coverage != 0 || flag_harden_compares != 0 ||
+         flag_test_coverage != 0 || condition_coverage_flag != 0 || path_coverage_flag != 0 ||
+         flag_harden_control_flow_redundancy != 0 || flag_harden_compares != 0 ||
          flag_harden_conditional_branches != 0 || flag_trapv != 0 || flag_tm != 0 ||
          flag_isolate_erroneous_paths_attribute != 0 || cfun->can_throw_non_call_exceptions;
 }

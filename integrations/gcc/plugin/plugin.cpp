@@ -63,6 +63,9 @@ void start(const char* name, int channel) {
 [[gnu::visibility("default")]] int plugin_init(plugin_name_args* plugin_info,
                                                plugin_gcc_version* version) {
   using namespace mlwrap;
+  gcc_version.configuration_arguments =
+#include "integrations/gcc/configuration.inc"
+      ;
   if (!plugin_default_version_check(version, &gcc_version)) return 1;
   // Annobin switches itself off beside a plugin that has no version.
   static struct plugin_info about{MLWRAP_VERSION, "chooses passes for each function"};

@@ -9,32 +9,27 @@
 
 namespace mlwrap::plugin {
 
-uint64_t Session::lap_us() {
-  const auto lap = std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - lap_start_);
-  lap_start_ += lap;  // The remainder stays for the next lap.
-  return lap.count();
-}
-
 void Session::end_front_end() {
   if (const auto paths = quoted_paths()) send_bytes(channel_, Frame::of(*paths).bytes());
-  outcome_.front_end_us = lap_us();
+  outcome_.front_end_us = stopwatch_.lap_us();
 }
 
 void Session::ask_for_plan() {
-  UnitFacts facts;
+  std::vector<cgraph_node*> nodes;
   cgraph_node* node = nullptr;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
     if (node->inlined_to != nullptr || DECL_EXTERNAL(node->decl)) continue;
-    index_by_declaration_[DECL_UID(node->decl)] = facts.functions.size();
-    facts.functions.push_back(measure(node));
+    index_by_declaration_[DECL_UID(node->decl)] = nodes.size();
+    nodes.push_back(node);
   }
+  const UnitFacts facts = measure(nodes);
   outcome_.functions.resize(facts.functions.size());
   if (!facts.functions.empty() && send_bytes(channel_, Frame::of(facts).bytes())) {
     plan_ = receive_frame(channel_).value_or(Frame{}).as<UnitPlan>().value_or(UnitPlan{});
   }
-  plan_.modes.resize(facts.functions.size(), kFullMode);
+  plan_.functions.resize(facts.functions.size());
   gates_.emplace();
-  outcome_.early_passes_us = lap_us();
+  outcome_.early_passes_us = stopwatch_.lap_us();
 }
 
 void Session::begin_function() {
@@ -42,8 +37,12 @@ void Session::begin_function() {
   const auto entry = index_by_declaration_.find(DECL_UID(current_function_decl));
   if (entry == index_by_declaration_.end()) return;
   const bool optimising = optimize > 0 && optimize_debug == 0;
-  current_.emplace(Current{.outcome = outcome_.functions[entry->second],
-                           .mode = optimising ? plan_.modes[entry->second] : kFullMode});
+  const FunctionPlan plan = optimising ? plan_.functions[entry->second] : FunctionPlan{};
+  FunctionOutcome& outcome = outcome_.functions[entry->second];
+  current_.emplace(Current{.outcome = outcome,
+                           .mode = plan.mode,
+                           .watched = plan.watched,
+                           .ledger = {outcome, plan.watched}});
 }
 
 bool Session::allows(const opt_pass* pass) {
@@ -51,11 +50,10 @@ bool Session::allows(const opt_pass* pass) {
   Current& current = *current_;
   const PassRow* row = gates_->row_of(pass);
   const bool first_rtl_pass = pass->type == RTL_PASS && !current.effort_set;
-  if (row != nullptr && !current.guards_checked && current.mode != kFullMode) {
+  if (row != nullptr && !current.guards_checked && (current.mode != kFullMode || current.watched)) {
     current.guards_checked = true;
-    charge_running_pass(current);
     current.outcome.guards = option_guards() & ~plan_.waived_guards;
-    if (with_guards(current.mode, current.outcome.guards) != kFullMode) {
+    if (with_guards(current.watched ? Mode{} : current.mode, current.outcome.guards) != kFullMode) {
       current.outcome.guards |= body_guards() & ~plan_.waived_guards;
     }
     current.mode = with_guards(current.mode, current.outcome.guards);
@@ -68,8 +66,7 @@ bool Session::allows(const opt_pass* pass) {
     current.outcome.refused_a_pass = true;
     return false;
   }
-  if (row != current.running) charge_running_pass(current);
-  current.running = row;
+  current.ledger.turn_to(gates_->step_of(pass));
   // Some passes, such as tailr, count on an earlier one having left the dominators behind.
   if (current.outcome.refused_a_pass && pass->type == GIMPLE_PASS && gimple_in_ssa_p(cfun)) {
     calculate_dominance_info(CDI_DOMINATORS);
@@ -77,16 +74,9 @@ bool Session::allows(const opt_pass* pass) {
   return true;
 }
 
-void Session::charge_running_pass(Current& current) {
-  uint32_t& account = current.running != nullptr
-                          ? current.outcome.property_us[index_of(current.running->property)]
-                          : current.outcome.mandatory_us;
-  account += lap_us();
-}
-
 void Session::end_function() {
   if (!current_ || !gates_) return;
-  charge_running_pass(*current_);
+  current_->ledger.close(current_->mode);
   gates_->restore_effort();
   current_.reset();
 }

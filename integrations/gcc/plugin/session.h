@@ -1,12 +1,11 @@
 // One compile, as the plugin sees it: ask for the plan, apply it, report what happened.
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <unordered_map>
 
 #include "integrations/gcc/plugin/gates.h"
-#include "predictor/unit.h"
+#include "integrations/gcc/plugin/ledger.h"
 
 namespace mlwrap::plugin {
 
@@ -25,20 +24,16 @@ class Session {
   void report() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   // The function that is being compiled.
   struct Current {
     FunctionOutcome& outcome;
     Mode mode;
+    // Its guards are then found even if it keeps every pass, since training needs them.
+    bool watched;
+    Ledger ledger;
     bool guards_checked = false;
     bool effort_set = false;
-    // The property of the pass that is running; null for a mandatory one.
-    const PassRow* running = nullptr;
   };
-
-  uint64_t lap_us();
-  void charge_running_pass(Current& current);
 
   int channel_;
   std::optional<Gates> gates_;
@@ -46,7 +41,7 @@ class Session {
   UnitPlan plan_;
   UnitOutcome outcome_;
   std::optional<Current> current_;
-  Clock::time_point lap_start_ = Clock::now();
+  Stopwatch stopwatch_{CLOCK_PROCESS_CPUTIME_ID};
 };
 
 }  // namespace mlwrap::plugin

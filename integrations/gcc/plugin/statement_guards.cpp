@@ -65,7 +65,7 @@ bool may_prove_dead(basic_block block) {
     above = get_immediate_dominator(CDI_DOMINATORS, above);
   }
   if (above == nullptr) return false;
-  auto* test = safe_dyn_cast<gcond*>(last_stmt(above));
+  auto* test = safe_dyn_cast<gcond*>(last_nondebug_stmt(above));
   return test == nullptr || !is_unforeseeable(gimple_cond_lhs(test));
 }
 

@@ -22,6 +22,8 @@ struct Case {
 constexpr const char* kHeader = R"(
 static inline int stored(int* place, int value) { *place = value; return 0; }
 static inline int loaded(int* place) { return *place; }
+static inline int same(int value) { return value; }
+static inline int is(int a, int b) { return a == b; }
 #define LATE(place, value) (stored(place, value), loaded(place))
 void missing(int);
 int even(int), odd(int);
@@ -52,9 +54,9 @@ constexpr std::array kCases{
       int odd(int n) { return even(n - 1); }
       int main(void) { return even(1000000); }
       #else
-      int even(int n) { if (!n) return 0; int error = odd(n); if (error) return error; return 0; }
+      int even(int n) { if (!n) return 0; int error = odd(n); if (same(error)) return error; return 0; }
       #endif)",
-         kRunsInASmallStack},
+         kRunsInASmallStack, bit(Guard::select)},
     Case{"ConstantWithoutADefinition", Guard::link_assertion, R"(
       #include <algorithm>
       struct Pool { static const int kLimit = 64; };
@@ -80,7 +82,7 @@ constexpr std::array kCases{
          "void f(int* p) { if (LATE(p, 0)) missing(1); }", kNothingUndefined},
     Case{"FeatureAboveTheHighestLevel", Guard::constant_branch, R"(
       static inline int level(int wanted) { return wanted > 1 ? 1 : wanted; }
-      void f(int wanted) { if (level(wanted) >= 2) missing(wanted); })",
+      void f(int wanted, volatile int* p) { int now = level(wanted); if (*p) now = *p = 0; if (is(now, 5)) missing(1); })",
          kNothingUndefined},
     Case{"CompilersOwnProfile", Guard::feedback, kUnit,
          "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s "
@@ -134,8 +136,8 @@ constexpr std::array kCases{
     Case{"StateMachineWithNoOtherState", Guard::constant_branch, R"(
       int f(const char* text) {
         for (int state = 1;; text++) {
-          if (state == 1) state = odd(*text) ? 2 : 1;
-          else if (state == 2) { if (even(*text)) return 0; state = 1; }
+          if (is(state, 1)) state = odd(*text) ? 2 : 1;
+          else if (is(state, 2)) { if (even(*text)) return 0; state = 1; }
           else missing(state);
         }
       })",
@@ -146,13 +148,13 @@ constexpr std::array kCases{
          kNothingUndefined, bit(Guard::constant_branch)},
     Case{"SquareNeedsNoMathsLibrary", Guard::helper_call, R"(
       #include <math.h>
-      double f(double x, int* p) { return pow(x, LATE(p, 2)); })",
+      double f(double x, int* p) { return x * pow(3, LATE(p, 2)); })",
          kNothingUndefined},
     Case{"WideDivisionNeedsNoHelper", Guard::helper_call, R"(
       unsigned __int128 f(unsigned __int128 x, int* p) { return x / LATE(p, 8); })",
          kNothingUndefined},
     Case{"ComparisonNeedsNoLibrary", Guard::string_call, R"(
-      int f(const char* a, const char* b) { return __builtin_memcmp(a, b, 8) == 0; })",
+      int f(char* a, char* b, int* p) { return __builtin_memcmp(a, b, LATE(p, 8)) == 0; })",
          kNothingUndefined},
     Case{"HoistedProductIsNotFused", Guard::floating_point, R"(
       void f(double* c, double a, double b, int n) { for (int i = 0; i < n; i++) c[i] = a * b - c[i]; })",

@@ -1,0 +1,89 @@
+#include "daemon/retraining.h"
+
+#include <sched.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <format>
+
+#include "base/text.h"
+#include "daemon/lifecycle.h"
+#include "predictor/model_store.h"
+
+namespace mlwrap {
+
+Result<std::vector<Program>> read_logged_rows(DaemonClient& daemon) {
+  LoggedRows rows;
+  uint64_t position = 0;
+  return daemon.read_log(position, [&](const CompileRecord& record) { rows.add(record); })
+      .transform([&] { return rows.programs(); });
+}
+
+Result<Candidate> Candidate::from(Programs programs, const StateFolder& folder) {
+  const auto store = ModelStore::read(folder.path());
+  if (!store) return failure(store.error());
+  const Model root = store->root();
+  if (!root.classifiers.empty()) {
+    return failure("model " + root.id + " is made of classifiers, which only the search can train");
+  }
+  const Model current = store->current();
+  Model model = refine(root, programs);
+  Verdict verdict = judge(model, current, root, programs);
+  return Candidate{std::move(model), std::move(verdict), current.id};
+}
+
+Result<> Candidate::offer(const StateFolder& folder) {
+  return ModelStore::update(folder.path(), [&](ModelStore& store) -> Result<> {
+    std::string& objection = verdict.objection;
+    if (store.frozen) objection = "the current model is frozen";
+    if (objection.empty() && store.current().id != rival) objection = "another model came first";
+    if (objection.empty()) objection = store.add(model, false, summary()).error_or("");
+    store.last_retraining = local_time(unix_us()) + ", " + summary() + ": " +
+                            (objection.empty() ? "accepted" : "refused, as " + objection);
+    return {};
+  });
+}
+
+std::string Candidate::summary() const {
+  return std::format(
+      "from {} functions; {:+.1f}% cost on {} others; run time {:+.2f}%, at worst {:+.2f}%",
+      verdict.trained_on, 100 * (verdict.cost - 1), verdict.held_out,
+      100 * verdict.on_gate.mean_slowdown, 100 * verdict.on_gate.worst_slowdown);
+}
+
+Result<> Retrainer::main(const StateFolder& folder) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_IDLE, &no_priority);
+  const auto store = ModelStore::read(folder.path());
+  if (!store || store->frozen) return {};
+  // The connection must end before the long work, or the daemon would seem to be busy.
+  const auto programs = [&] {
+    DaemonClient daemon(folder, std::nullopt);
+    return read_logged_rows(daemon);
+  }();
+  return programs.and_then([&](const auto& rows) { return Candidate::from(rows, folder); })
+      .and_then([&](Candidate candidate) { return candidate.offer(folder); });
+}
+
+void Retrainer::start(const StateFolder& folder) {
+  const std::array<const char*, 4> words{kDaemonFile, folder.path().c_str(), kArgument, nullptr};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  // Its own file may have been replaced by that of another release.
+  if (posix_spawn(&child_, "/proc/self/exe", &actions, nullptr, const_cast<char**>(words.data()),
+                  environ) != 0) {
+    child_ = 0;
+  }
+  posix_spawn_file_actions_destroy(&actions);
+}
+
+bool Retrainer::is_running() {
+  if (child_ != 0 && waitpid(child_, nullptr, WNOHANG) != 0) child_ = 0;
+  return child_ != 0;
+}
+
+}  // namespace mlwrap

@@ -1,0 +1,134 @@
+#include "predictor/rows.h"
+
+#include "base/text.h"
+#include "predictor/vocabulary.h"
+
+namespace mlwrap {
+namespace {
+
+constexpr int kFormatVersion = 1;
+constexpr const char* kFormatKey = "mlwrap_rows";
+// By the value of each effect.
+constexpr std::string_view kEffectLetters = "-01";
+constexpr int kLossDecimals = 5;
+constexpr int kShareDecimals = 8;
+// No line of ours is longer, and so none can nest deeply.
+constexpr size_t kLongestLine = 20'000;
+constexpr size_t kLongestSymbol = 1000;
+
+std::string line_of(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json row_to_json(const Row& row) {
+  Json json{{"symbol", row.symbol.substr(0, kLongestSymbol)}, {"features", row.features.values}};
+  if (row.share >= 0) json["share"] = rounded(row.share, kShareDecimals);
+  json["guards"] = row.guards;
+  if (!row.effects.empty()) {
+    std::string letters;
+    for (const Effect effect : row.effects) letters += kEffectLetters[index_of(effect)];
+    json["mandatory_us"] = row.mandatory_us;
+    json["step_us"] = row.step_us;
+    json["effects"] = letters;
+  }
+  if (row.finding) {
+    json["best"] = row.finding->best.values;
+    json["best_loss"] = rounded(row.finding->best_loss, kLossDecimals);
+    json["losses"] = rounded(row.finding->losses, kLossDecimals);
+    json["tier_losses"] = rounded(row.finding->tier_losses, kLossDecimals);
+  }
+  return json;
+}
+
+template <class T, size_t N>
+void read_list(const Json& json, const char* key, std::array<T, N>& list) {
+  const auto number = std::is_unsigned_v<T> ? &Json::is_number_unsigned : &Json::is_number;
+  const Json& given = json.at(key);
+  if (given.size() != N || !std::ranges::all_of(given, number)) {
+    throw std::runtime_error(mlwrap::quoted(key) + " needs " + std::to_string(N) + " numbers");
+  }
+  given.get_to(list);
+}
+
+Row row_from_json(const Json& json) {
+  Row row{json.at("symbol"), {}, json.value("share", -1.0F), json.value("guards", GuardSet{})};
+  read_list(json, "features", row.features.values);
+  if (row.share > 1) throw std::runtime_error("'share' is above 1");
+  if (!json.contains("effects")) return row;
+  const std::string letters = json["effects"];
+  if (letters.size() != kStepCount ||
+      letters.find_first_not_of(kEffectLetters) != std::string::npos) {
+    throw std::runtime_error("'effects' needs one of -, 0 and 1 for each step");
+  }
+  for (const char letter : letters) {
+    row.effects.push_back(static_cast<Effect>(kEffectLetters.find(letter)));
+  }
+  row.mandatory_us = json.at("mandatory_us");
+  read_list(json, "step_us", row.step_us);
+  if (!json.contains("best")) return row;
+  Finding& finding = row.finding.emplace();
+  read_list(json, "best", finding.best.values);
+  if (!std::ranges::equal(finding.best.values, kFullMode.values, std::less_equal())) {
+    throw std::runtime_error("'best' has a value out of range");
+  }
+  finding.best_loss = json.at("best_loss");
+  read_list(json, "losses", finding.losses);
+  read_list(json, "tier_losses", finding.tier_losses);
+  return row;
+}
+
+Program program_from_json(const Json& json) {
+  if (json[kFormatKey] != kFormatVersion) {
+    throw std::runtime_error("these rows need a newer mlwrap");
+  }
+  if (json.at("features") != feature_names() || json.at("steps") != step_names()) {
+    throw std::runtime_error("the rows have other features or steps than this mlwrap");
+  }
+  return {json.at("program"), json.at("fixed_us"), {}};
+}
+
+}  // namespace
+
+Row Row::of(const FunctionFacts& facts, const FunctionOutcome& outcome) {
+  Row row{.symbol = facts.symbol.name, .features = facts.features, .guards = outcome.guards};
+  if (!outcome.is_labelled()) return row;
+  row.mandatory_us = outcome.mandatory_us;
+  row.step_us = outcome.step_us;
+  for (const StepTrace& trace : outcome.traces) row.effects.push_back(trace.effect);
+  return row;
+}
+
+std::string format_rows(const Program& program) {
+  std::string text = line_of({{kFormatKey, kFormatVersion},
+                              {"program", program.name},
+                              {"fixed_us", program.fixed_us},
+                              {"features", feature_names()},
+                              {"steps", step_names()}});
+  for (const Row& row : program.rows) text += line_of(row_to_json(row));
+  return text;
+}
+
+Result<std::vector<Program>> parse_rows(const std::string& path, std::string_view text) {
+  constexpr const char* kNoRows = "not training rows; `mlwrap tune` writes them";
+  std::vector<Program> programs;
+  for (const auto& [number, line] : content_lines(text)) {
+    const Json json = line.size() <= kLongestLine ? Json::parse(line, nullptr, false) : Json();
+    try {
+      if (json.contains(kFormatKey)) {
+        programs.push_back(program_from_json(json));
+      } else if (programs.empty() || !json.is_object()) {
+        return failure_at(path, number, programs.empty() ? kNoRows : "expected one JSON object");
+      } else {
+        programs.back().rows.push_back(row_from_json(json));
+      }
+    } catch (const std::exception& error) {
+      // The JSON library's messages start with a code in brackets.
+      const std::string_view cause = error.what();
+      return failure_at(path, number, std::string(trimmed(cause.substr(cause.find(']') + 1))));
+    }
+  }
+  if (programs.empty()) return failure_at(path, 1, kNoRows);
+  return programs;
+}
+
+}  // namespace mlwrap
