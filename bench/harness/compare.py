@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from .build import Builder
-from .execute import count_instructions, ensure_profile, run_own_tests
+from .execute import count_instructions, ensure_profile, run_own_tests, time_in_pairs
 from .objects import differing_answers, differing_objects, extra_undefined_symbols
 from .results import Result
 from .shell import BenchError, say
@@ -20,6 +20,7 @@ class Comparison:
     rounds: int
     run_workloads: bool
     check: bool
+    wall_pairs: int = 0
 
     def measure(self, site: Site) -> list[Result]:
         """Returns a result a variant. Trouble with one of them is its fault, and stops no other."""
@@ -37,6 +38,8 @@ class Comparison:
                 _compare_objects(site, variant, result)
             if self.run_workloads:
                 _run_workloads(site, variant, result)
+            if variant.wrapped and result.instructions:
+                result.wall_pairs = time_in_pairs(site, variant, self.wall_pairs)
             if self.check and variant.wrapped and site.project.check:
                 self._check(site, variant, result)
         return list(results.values())

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,6 +42,25 @@ def count_instructions(site: Site, variant: Variant, workload: Workload) -> Coun
         memo.parent.mkdir(exist_ok=True)
         memo.write_text(json.dumps(dataclasses.asdict(count)))
     return Count(**json.loads(memo.read_text()))
+
+
+def time_in_pairs(site: Site, variant: Variant, count: int) -> list[tuple[float, float]]:
+    """Wall times of the counted workloads: the baseline's, then the variant's, in either order."""
+    def seconds(built: Variant) -> float:
+        total = 0.0
+        for workload in site.project.workloads:
+            with scratch(site, built, workload) as (folder, env):
+                start = time.perf_counter()
+                capture(bash(f"exec >/dev/null\n{workload.script}"), folder, env)
+                total += time.perf_counter() - start
+        return total
+
+    pairs = []
+    for index in range(count):
+        order = (variant, BASELINE) if index % 2 else (BASELINE, variant)
+        times = {built: seconds(built) for built in order}
+        pairs.append((times[BASELINE], times[variant]))
+    return pairs
 
 
 def ensure_profile(site: Site, mlwrap: Mlwrap) -> None:

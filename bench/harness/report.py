@@ -4,6 +4,7 @@ import dataclasses
 import statistics
 from collections.abc import Sequence
 
+from .paired import median_excess, with_interval
 from .results import Result, instruction_ratios, ratios
 from .site import Site
 from .variants import BASELINE
@@ -27,6 +28,25 @@ def markdown(site: Site, results: Sequence[Result]) -> str:
     if faults:
         lines += ["Faults:", *faults, ""]
     return "\n".join(lines)
+
+
+def summary(projects: Sequence[Sequence[Result]]) -> str:
+    """Each variant over all projects. Each project's results start with the baseline."""
+    rows = []
+    for variant in zip(*projects):
+        pairs = [(result, results[0]) for result, results in zip(variant, projects)]
+        speeds = [speed for pair in pairs if (speed := ratios(*pair)["cpu_speed"])]
+        extra = [statistics.mean(executed.values()) - 1
+                 for pair in pairs if (executed := instruction_ratios(*pair))]
+        rows.append({
+            "Variant": variant[0].variant,
+            "Projects": str(len(speeds)),
+            "Speed (CPU)": _times(statistics.geometric_mean(speeds) if speeds else None),
+            "Instructions: mean": f"{statistics.mean(extra):+.2%}" if extra else "",
+            "Worst": f"{max(extra):+.2%}" if extra else "",
+            "Run, wall": _wall([pair for result in variant for pair in result.wall_pairs]),
+        })
+    return "\n".join(["## All projects", "", *table(rows), ""])
 
 
 def as_json(site: Site, results: Sequence[Result]) -> dict[str, object]:
@@ -66,12 +86,17 @@ def _row(result: Result, baseline: Result) -> dict[str, str]:
         "Daemon MB": f"{daemon_kb / 1024:.0f}" if daemon_kb else "",
         **{f"Instructions: {name}": f"{executed[name] - 1:+.2%}" if name in executed else "failed"
            for name in baseline.instructions},
+        "Run, wall": _wall(result.wall_pairs),
         "Retries/units": f"{worst.retries}/{worst.units}" if worst else "",
         "Tuned": str(worst.tuned) if worst else "",
         "Extra symbols": _length(result.extra_symbols),
         "Differing objects": _length(result.differing_objects),
         "Check": {None: "", True: "passed", False: "failed"}[result.check_passed],
     }
+
+
+def _wall(pairs: Sequence[tuple[float, float]]) -> str:
+    return with_interval(median_excess, pairs) if pairs else ""
 
 
 def _times(ratio: float | None) -> str:

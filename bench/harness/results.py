@@ -13,6 +13,7 @@ class Result:
     variant: str
     builds: list[Build] = field(default_factory=list)  # one a round
     instructions: dict[str, int] = field(default_factory=dict)  # by workload
+    wall_pairs: list[tuple[float, float]] = field(default_factory=list)  # the baseline's first
     # Each of these stays None where it was not looked at.
     extra_symbols: list[str] | None = None
     differing_objects: list[str] | None = None

@@ -21,6 +21,7 @@ def main() -> int:
     projects = find_projects(options.projects)
     comparison = _plan(options)
     records = []
+    measured = []
     faulty = False
     for project in projects:
         site = Site(project, options.work, options.opt, options.debug_info)
@@ -37,9 +38,12 @@ def main() -> int:
         print(report.markdown(site, results), flush=True)
         say(f"{project.name}: builds, logs and state are under {site.folder}\n")
         records.append(report.as_json(site, results))
+        measured.append(results)
         if options.json:  # after each project, so that an interrupted run leaves something
             document = {"jobs": options.jobs, "projects": records}
             options.json.write_text(json.dumps(document, indent=2) + "\n")
+    if len(measured) > 1:
+        print(report.summary(measured))
     return int(faulty)
 
 
@@ -55,7 +59,8 @@ def _plan(options: argparse.Namespace) -> Comparison:
     if not ccache:
         variants = [variant for variant in variants if variant.launcher is not Launcher.CCACHE]
     return Comparison(Builder(mlwrap, ccache, options.jobs), variants, options.rounds,
-                      run_workloads=not options.no_run, check=options.check)
+                      run_workloads=not options.no_run, check=options.check,
+                      wall_pairs=options.wall)
 
 
 def _parse_arguments() -> argparse.Namespace:
@@ -68,7 +73,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("projects", nargs="*", metavar="PROJECT", default=["sqlite", "postgresql"],
                         help="a project or group (default: sqlite postgresql)")
     parser.add_argument("--variants", default=",".join(VARIANTS), metavar="A,B",
-                        help=f"among {', '.join(VARIANTS)} (default: all these) and modes:FOLDER; "
+                        help=f"among {', '.join(VARIANTS)} (default: all these), modes:FOLDER, "
+                             "and worth:FACTOR for the model with another run-time budget; "
                              "gcc is always built")
     parser.add_argument("--rounds", type=positive_int, default=1, metavar="N",
                         help="build each variant N times, and report medians (default: 1)")
@@ -82,6 +88,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--check", action="store_true",
                         help="for PostgreSQL under mlwrap, run `make check` and compare "
                              "configure's answers with plain gcc's")
+    parser.add_argument("--wall", type=positive_int, default=0, metavar="N",
+                        help="also time N pairs of runs of plain gcc's and each of mlwrap's builds")
     parser.add_argument("--no-run", action="store_true", help="do not count instructions")
     parser.add_argument("--new-profile", action="store_true",
                         help="record the profile again instead of reusing the last one")

@@ -1,59 +1,77 @@
-"""scripts/train-model: logs a profiled compile of each training program, and fits the model."""
+"""scripts/train-model: searches each program of the corpus, and trains the shipped model."""
 
 import argparse
+import json
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from .build import Builder
 from .catalog import GROUPS
-from .execute import ensure_profile
+from .corpus import CORPUS
+from .fetch import debian_source, install_packages
 from .mlwrap import Mlwrap
+from .search import rows_of, search_site
 from .shell import exit_with, remove, say
-from .site import Site
-from .variants import Launcher, Variant
 from .workspace import CHECKOUT, absolute_path, add_location_options, positive_int
 
-# Every pass runs, so each one's cost is logged; the profile labels each function hot or cold.
-_LOGGED = Variant("training", Launcher.MLWRAP, policy="full", profiled=True)
+_LEARNER = "trees"
 
 
 def main() -> int:
     options = _parse_arguments()
     mlwrap = Mlwrap(options.mlwrap)
     mlwrap.require()
-    builder = Builder(mlwrap, jobs=options.jobs)
+    rows = _search_corpus(mlwrap, options)
+    training = [rows[project.name] for project in GROUPS["training"]]
+    held_out = [rows[project.name] for project in GROUPS["held-out"]]
 
     state = options.work / "training-state"
-    mlwrap.stop_daemon(state)
-    remove(state)  # An earlier run's rows would be counted twice.
-    projects = GROUPS["training"]
-    for number, project in enumerate(projects, start=1):
-        say(f"{project.name}: program {number} of {len(projects)}")
-        site = Site(project, options.work)
-        with site.opened():
-            if options.new_profile:
-                remove(site.profile)
-            builder.ensure_baseline(site)
-            ensure_profile(site, mlwrap)
-            builder.build(site, _LOGGED, shared_state=state)
-
-    try:
-        print(mlwrap.call(state, "train", "-o", options.output), end="")
-    finally:
-        mlwrap.stop_daemon(state)
-    say(f"Wrote {options.output}. The compile logs stay in MLWRAP_DIR={state}")
+    model = options.output / "default_model.json"
+    print(mlwrap.call(state, "train", *training, "--learner", _LEARNER, "-o", model), end="")
+    (options.output / "gate.rows").write_text(_searched_rows(held_out))
+    say(f"Wrote {model} and gate.rows beside it. scripts/build compiles them in.")
+    if options.evaluate:
+        print("\n## Training programs\n\n" + mlwrap.call(state, "train", "--evaluate", *training))
+        print("## Held-out programs\n\n" +
+              mlwrap.call(state, "train", "--evaluate", "--model", model, *held_out), end="")
     return 0
+
+
+def _search_corpus(mlwrap: Mlwrap, options: argparse.Namespace) -> dict[str, Path]:
+    """Gives each program's rows."""
+    options.work.mkdir(parents=True, exist_ok=True)
+    install_packages(["valgrind", *(name for project in CORPUS for name in project.needs)])
+    sites = [search_site(project, options.work) for project in CORPUS]
+    for site in sites:
+        debian_source(site.project.package, options.work)
+        if options.restart:
+            remove(site.folder / "search")
+    with ThreadPoolExecutor(options.jobs) as pool:
+        found = pool.map(lambda site: rows_of(site, Builder(mlwrap)), sites)
+        return dict(zip((project.name for project in CORPUS), found))
+
+
+def _searched_rows(files: Sequence[Path]) -> str:
+    """Each file's heading and its hot functions, which are all that run time is estimated from."""
+    lines = (line for file in files for line in file.read_text().splitlines(keepends=True))
+    return "".join(line for line in lines if {"mlwrap_rows", "best"} & json.loads(line).keys())
 
 
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scripts/train-model",
-        description="Trains the default model on the benchmark's training programs.")
-    parser.add_argument("-o", "--output", type=absolute_path, metavar="FILE",
-                        default=CHECKOUT / "predictor" / "default_model.json",
-                        help="where the model goes (default: predictor/default_model.json)")
-    parser.add_argument("--jobs", type=positive_int, default=1, metavar="N",
-                        help="make's parallelism (default: 1, for the steadiest pass timings)")
-    parser.add_argument("--new-profile", action="store_true",
-                        help="record the profiles again instead of reusing the last ones")
+        description="Runs `mlwrap tune` on the corpus, and trains the shipped model. "
+                    "If it is stopped, it goes on where it was.")
+    parser.add_argument("-o", "--output", type=absolute_path, metavar="FOLDER",
+                        default=CHECKOUT / "predictor",
+                        help="where default_model.json and gate.rows go (default: predictor)")
+    parser.add_argument("--jobs", type=positive_int, default=2, metavar="N",
+                        help="search so many programs at once (default: 2)")
+    parser.add_argument("--restart", action="store_true",
+                        help="search again instead of reusing earlier rows")
+    parser.add_argument("--evaluate", action="store_true",
+                        help="also compare the learners, and judge the model on the held-out rows")
     add_location_options(parser)
     return parser.parse_args()
 

@@ -2,6 +2,7 @@
 
 import enum
 import hashlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,9 @@ class Variant:
     policy: str | None = None
     profiled: bool = False
     modes: Path | None = None
+    model: Path | None = None
+    worth: float | None = None  # scales what the shipped model takes run time to be worth
+    sample: int | None = None
 
     @property
     def wrapped(self) -> bool:
@@ -51,9 +55,12 @@ def parse_variants(text: str) -> list[Variant]:
 def _parse_variant(name: str) -> Variant:
     if name in VARIANTS:
         return VARIANTS[name]
+    if re.fullmatch(r"worth:\d+(\.\d+)?", name):
+        return Variant(name.replace(":", "-"), Launcher.MLWRAP, policy="balanced",
+                       worth=float(name.removeprefix("worth:")))
     if not name.startswith("modes:"):
-        raise BenchError(f"unknown variant {name!r}: choose from {', '.join(VARIANTS)} "
-                         "and modes:FOLDER")
+        raise BenchError(f"unknown variant {name!r}: choose from {', '.join(VARIANTS)}, "
+                         "worth:FACTOR and modes:FOLDER")
     folder = absolute_path(name.removeprefix("modes:")).resolve()
     if not folder.is_dir():
         raise BenchError(f"{folder} is not a folder")

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Sequence
 
-from .paired import median_excess, total_excess, with_interval
+from ..paired import median_excess, total_excess, with_interval
 from .replay import run_untimed, time_in_turns
 from .tools import Tool
 from .units import Unit

@@ -26,7 +26,7 @@ LANGUAGES = (
         run='$COUNT "$TREE/jimsh" "$WORKLOADS/mix.tcl" "$N"', sizes=(1, 5, 350)),
     program(
         "tcc", Role.TRAINING, configure="./configure",
-        make=f"{MAKE_C} ONE_SOURCE=no tcc",
+        make=f"{MAKE_C} LDFLAGS= ONE_SOURCE=no tcc",
         run=repeated('$COUNT "$TREE/tcc" -nostdinc -c -o program.o - <"$INPUTS/program.c"') +
         "\ncat program.o", sizes=(1, 1, 22)),
     program(

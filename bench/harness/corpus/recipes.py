@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from ..project import Project, Role, Workload
 
 # With no build type CMake adds no -O flag of its own, and it reads $CC and $CFLAGS itself.
-CMAKE = "cmake -B out -DCMAKE_BUILD_TYPE=None"
+# Some programs ask for a version that CMake no longer imitates.
+CMAKE = "cmake -B out -DCMAKE_BUILD_TYPE=None -DCMAKE_POLICY_VERSION_MINIMUM=3.5"
 MAKE_C = 'make CC="$CC" CFLAGS="$CFLAGS"'
 
 

@@ -24,7 +24,7 @@ def median_excess(pairs: Pairs) -> float:
 def with_interval(excess: Callable[[Pairs], float], pairs: Pairs) -> str:
     """The estimate and its 95% interval, by the percentile bootstrap."""
     if len(pairs) < _FEWEST_PAIRS:
-        return f"{excess(pairs):+.1%} (too few units)"
+        return f"{excess(pairs):+.1%} (too few pairs)"
     generator = random.Random(0)
     estimates = [excess(generator.choices(pairs, k=len(pairs))) for _ in range(_RESAMPLES)]
     low, *_, high = statistics.quantiles(estimates, n=40)
