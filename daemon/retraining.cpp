@@ -48,8 +48,9 @@ Result<> Candidate::offer(const StateFolder& folder) {
 
 std::string Candidate::summary() const {
   return std::format(
-      "from {} functions; {:+.1f}% cost on {} others; run time {:+.2f}%, at worst {:+.2f}%",
-      verdict.trained_on, 100 * (verdict.cost - 1), verdict.held_out,
+      "from {} functions; {:+.1f}% cost and {:+.1f}% pass time on {} others; run time {:+.2f}%, at "
+      "worst {:+.2f}%",
+      verdict.trained_on, 100 * (verdict.cost - 1), 100 * (verdict.pass_time - 1), verdict.held_out,
       100 * verdict.on_gate.mean_slowdown, 100 * verdict.on_gate.worst_slowdown);
 }
 

@@ -1,6 +1,8 @@
 #include "predictor/refine.h"
 
+#include <cmath>
 #include <format>
+#include <functional>
 
 #include "base/digest.h"
 #include "predictor/lessons.h"
@@ -12,6 +14,7 @@ constexpr char kGateRows[] = {
 #embed "gate.rows" suffix(, 0)
 };
 
+constexpr double kLargestWorthChange = 4;
 constexpr size_t kLeastHeldOut = 10;
 // A smaller gain is not worth another model.
 constexpr double kLeastWin = 0.002;
@@ -25,20 +28,74 @@ std::vector<Program> training_part(Programs programs) {
   return part;
 }
 
-// In microseconds of compile time.
-double cost_of(const Model& model, const Row& row, const Model& root, double heat) {
-  const Mode mode = with_guards(model.mode_for(row.features, model.run_time_worth), row.guards);
-  const Inputs inputs = root.scaling.inputs_for(row.features);
-  double cost = 0;
-  for (size_t s = 0; s < kStepCount; ++s) {
-    if (kSteps[s].runs_in(mode)) {
-      cost += row.step_us[s];
-    } else if (row.effects[s] == Effect::changed) {
-      const double gain = row.finding ? gain_from(row.finding->losses[s]) : root.gain_of(s, inputs);
-      cost += root.run_time_worth * heat * gain * row.mandatory_us;
+// Both in microseconds of compile time.
+struct Cost {
+  double passes = 1;
+  // The worth of the steps that were skipped, but would have changed their function.
+  double risk = 0;
+};
+
+// Labelled functions, with the price of skipping each step. The root sets the prices, so that no
+// candidate sets its own.
+class Exam {
+ public:
+  Exam(Programs programs, const Model& root, bool held_out) {
+    for (const Program& program : programs) {
+      for (const auto& [row, heat] : std::views::zip(program.rows, heats_of(program))) {
+        // Every model gives an unfamiliar function all passes.
+        if (is_held_out(row) == held_out && !row.effects.empty() &&
+            root.scaling.covers(row.features)) {
+          questions_.push_back({&row, prices_for(row, heat, root)});
+        }
+      }
     }
   }
-  return cost;
+
+  [[nodiscard]] size_t size() const { return questions_.size(); }
+
+  [[nodiscard]] Cost cost_of(const Model& model) const {
+    Cost cost;
+    for (const auto& [row, prices] : questions_) {
+      const Mode mode =
+          with_guards(model.mode_for(row->features, model.run_time_worth), row->guards);
+      for (size_t s = 0; s < kStepCount; ++s) {
+        if (kSteps[s].runs_in(mode)) {
+          cost.passes += row->step_us[s];
+        } else {
+          cost.risk += prices[s];
+        }
+      }
+    }
+    return cost;
+  }
+
+ private:
+  static PerStep<float> prices_for(const Row& row, double heat, const Model& root) {
+    const Inputs inputs = root.scaling.inputs_for(row.features);
+    if (heat < 0) heat = root.expected_heat(inputs);
+    PerStep<float> prices{};
+    for (size_t s = 0; s < kStepCount; ++s) {
+      if (row.effects[s] != Effect::changed) continue;
+      const double gain = row.finding ? gain_from(row.finding->losses[s]) : root.gain_of(s, inputs);
+      prices[s] = root.run_time_worth * heat * gain * row.mandatory_us;
+    }
+    return prices;
+  }
+
+  std::vector<std::pair<const Row*, PerStep<float>>> questions_;
+};
+
+// What it has learned is spent on compile time: it takes as much risk as the root, and no more.
+void match_risk(Model& model, const Model& root, const Exam& exam) {
+  const double allowed = exam.cost_of(root).risk;
+  double factor = 1;
+  for (double step = kLargestWorthChange; exam.size() > 0 && step > 1.02;) {
+    model.run_time_worth = root.run_time_worth * factor;
+    step = std::sqrt(step);
+    factor *= exam.cost_of(model).risk < allowed ? 1 / step : step;
+  }
+  model.run_time_worth = root.run_time_worth * factor;
+  model.unseen_run_time_worth = root.unseen_run_time_worth * factor;
 }
 
 std::string objection_to(const Verdict& verdict, const Summary& allowed) {
@@ -84,27 +141,19 @@ Model refine(const Model& root, Programs programs) {
   const std::vector<Sample> heat = lessons.heat();
   for (Scorer& member : model.heat) fit_weights(member, Link::mean, heat, kHeatPenalty);
   for (size_t s = 0; s < kStepCount; ++s) lessons.teach(model.steps[s], s);
+  match_risk(model, root, Exam(programs, root, false));
   return model.sealed();
 }
 
 Verdict judge(const Model& candidate, const Model& current, const Model& root, Programs programs) {
   Verdict verdict;
-  double candidate_cost = 1;
-  double current_cost = 1;
-  for (const Program& program : programs) {
-    const std::vector<double> known_heats = heats_of(program);
-    for (const auto& [row, known_heat] : std::views::zip(program.rows, known_heats)) {
-      verdict.trained_on += is_held_out(row) ? 0 : 1;
-      // Every model gives an unfamiliar function all passes.
-      if (!is_held_out(row) || row.effects.empty() || !root.scaling.covers(row.features)) continue;
-      ++verdict.held_out;
-      const double heat =
-          known_heat >= 0 ? known_heat : root.expected_heat(root.scaling.inputs_for(row.features));
-      candidate_cost += cost_of(candidate, row, root, heat);
-      current_cost += cost_of(current, row, root, heat);
-    }
-  }
-  verdict.cost = candidate_cost / current_cost;
+  const Exam exam(programs, root, true);
+  verdict.trained_on = std::ranges::count_if(all_rows(programs), std::not_fn(is_held_out));
+  verdict.held_out = exam.size();
+  const Cost ours = exam.cost_of(candidate);
+  const Cost theirs = exam.cost_of(current);
+  verdict.pass_time = ours.passes / theirs.passes;
+  verdict.cost = (ours.passes + ours.risk) / (theirs.passes + theirs.risk);
   verdict.on_gate = Summary::of(candidate, gate_programs());
   // A user who imported a model with a wider budget has chosen that budget.
   verdict.objection = objection_to(verdict, Summary::of(root, gate_programs()));

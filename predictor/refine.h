@@ -27,6 +27,8 @@ struct Verdict {
   // The candidate's cost on the held-out rows, as a share of the current model's. The cost is the
   // time of the passes that run, and the worth of those that were skipped but would have helped.
   double cost = 1;
+  // The same for the time alone.
+  double pass_time = 1;
   // On the shipped rows whose run times were measured.
   Summary on_gate;
   // Empty if the candidate may replace the current model.
@@ -36,7 +38,7 @@ struct Verdict {
 // Learns from four fifths of the functions, and keeps what `root` knew where they say little.
 Model refine(const Model& root, Programs programs);
 
-// Judges by the other fifth. `root` puts the price on a skipped step, so no candidate sets its own.
+// Judges by the other fifth.
 Verdict judge(const Model& candidate, const Model& current, const Model& root, Programs programs);
 
 // The hot functions of programs that the shipped model was not trained on.

@@ -28,7 +28,7 @@ constexpr int kMostBoosts = 40;
 
 constexpr size_t kFolds = 6;
 constexpr double kSmallestScale = 0.1;
-// A workload that the profile never saw may slow down by this many times the budget.
+// A workload that the profile never saw may slow down by this many times the budget, on average.
 constexpr double kUnseenBudgets = 3;
 
 // All but the worths.
@@ -130,13 +130,13 @@ Summary CrossValidation::summary(double worth) const {
   return Summary::of(estimates);
 }
 
-double CrossValidation::worth_within(double budget) const {
+double CrossValidation::worth_within(double mean, double worst) const {
   double low = 1e-2;
   double high = 1e6;
   while (high > low * 1.02) {
     const double middle = std::sqrt(low * high);
     const Summary at = summary(middle);
-    const bool keeps = at.mean_slowdown <= budget && at.worst_slowdown <= kWorstBudgets * budget;
+    const bool keeps = at.mean_slowdown <= mean && at.worst_slowdown <= worst;
     (keeps ? high : low) = middle;
   }
   return high;
@@ -154,7 +154,7 @@ Errors CrossValidation::errors(double worth) const {
 
 // A boost leaves room in the budget, and the lower worth then calls for more boosts.
 double CrossValidation::calibrate(double budget) {
-  double worth = worth_within(budget);
+  double worth = worth_within(budget, kWorstBudgets * budget);
   for (int round = 0; round < kMostBoosts; ++round) {
     const Errors found = errors(worth);
     const auto too_many = [&](Property id) {
@@ -167,7 +167,7 @@ double CrossValidation::calibrate(double budget) {
       for (size_t s = 0; s < kStepCount; ++s)
         forecast.gains[s] *= too_many(kSteps[s].property) ? kBoost : 1;
     }
-    if (round < kMostBoosts / 2) worth = worth_within(budget);
+    if (round < kMostBoosts / 2) worth = worth_within(budget, kWorstBudgets * budget);
   }
   return worth;
 }
@@ -180,7 +180,7 @@ Trained train(Programs programs, Learner learner, double budget) {
     model.steps[s].gain.bias += std::log(validation.boost(s));
     model.steps[s].least_gain *= validation.boost(s);
   }
-  model.unseen_run_time_worth = validation.worth_within(budget * kUnseenBudgets);
+  model.unseen_run_time_worth = validation.worth_within(budget * kUnseenBudgets, HUGE_VAL);
   return {model.sealed(), validation.summary(model.run_time_worth)};
 }
 

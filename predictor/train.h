@@ -30,10 +30,10 @@ class CrossValidation {
 
   [[nodiscard]] Modes modes(size_t program, double worth) const;
   [[nodiscard]] Summary summary(double worth) const;
-  // The least worth of run time, and so the quickest compiles, that keeps the budget.
-  [[nodiscard]] double worth_within(double budget) const;
-  // Raises the gains of each property that would have too many false negatives, and then finds that
-  // worth. Call it once.
+  // The least worth of run time, and so the quickest compiles, that keeps these slowdowns.
+  [[nodiscard]] double worth_within(double mean, double worst) const;
+  // Raises the gains of each property that would have too many false negatives, and then finds the
+  // worth for the budget. Call it once.
   double calibrate(double budget);
   // By how much `calibrate` has raised the step's gain.
   [[nodiscard]] double boost(size_t step) const { return boosts_[index_of(kSteps[step].property)]; }
