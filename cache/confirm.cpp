@@ -26,6 +26,7 @@ class Confirmer {
     if (const Input* program = untraced_program()) {
       return std::unexpected(Cause{Counter::untraceable, program->name});
     }
+    drop_long_spellings();
     std::vector<Input> inputs = by_home();
     add_shortcuts(inputs);
     add_likenesses(inputs);
@@ -71,6 +72,28 @@ class Confirmer {
       path = above;
     }
     if (absences_.insert(path).second) add(InputKind::presence, std::string(path), "");
+  }
+
+  // GCC finds a system header under a path such as bin/../include/x.h, and reads it by its real
+  // path. As long as the folder's shortcut holds, the two are one entry of one folder.
+  void drop_long_spellings() {
+    std::unordered_map<std::string, std::string> real_folders;
+    std::unordered_set<std::string> redundant;
+    for (const std::string_view path : shortcut_candidates_) {
+      if (!files_read_.contains(path) || links_.contains(path)) continue;
+      const auto [folder, fresh] = real_folders.try_emplace(parent_of(std::string(path)));
+      if (fresh) {
+        folder->second = call_.roots.concrete(
+            inspector_.state_of(InputKind::shortcut, call_.roots.abstract(folder->first)));
+      }
+      if (folder->second.starts_with('/') &&
+          files_read_.contains(folder->second + "/" + std::string(name_of(path)))) {
+        redundant.insert(call_.roots.abstract(std::string(path)));
+      }
+    }
+    std::erase_if(inputs_, [&](const Input& input) {
+      return input.kind == InputKind::contents && redundant.contains(input.name);
+    });
   }
 
   // A file that is no link has the real path of its folder.

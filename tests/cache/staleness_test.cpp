@@ -25,6 +25,11 @@ constexpr const char* kThreeCopies = R"(
   for i in 1 2 3; do echo '+ 1' >$i.h; touch -d @$i $i.h; done
   printf 'int v = 0\n#import "1.h"\n#import "2.h"\n#import "3.h"\n;' >a.c)";
 
+constexpr const char* kLongSpelling =
+    "mkdir one two; echo 'int v;' >one/v.h; echo 'int w;' >two/v.h; ln -s one a-long-name;"
+    "echo '#include <v.h>' >a.c";
+constexpr const char* kThroughTheLongSpelling = "$W gcc -isystem $PWD/a-long-name -MD -c a.c";
+
 constexpr std::array kCases{
     Case{"Source", kUsesHeader, kPlain, "echo 'int w;' >>a.c", "a.c changed"},
     Case{"Header", kUsesHeader, kPlain, "echo '#define V 22' >second/v.h", "second/v.h changed"},
@@ -168,6 +173,10 @@ constexpr std::array kCases{
     Case{"EmbeddedFile",
          R"(mkdir data; echo one >data/text; printf 'char t[] = {\n#embed <text>\n};' >a.c)",
          "$W gcc --embed-dir=data -c a.c", "echo two >data/text", "data/text changed"},
+    Case{"SystemHeaderUnderALongSpelling", kLongSpelling, kThroughTheLongSpelling,
+         "echo 'int w;' >one/v.h", "one/v.h changed"},
+    Case{"LongSpellingLeadsElsewhere", kLongSpelling, kThroughTheLongSpelling,
+         "ln -sfn two a-long-name", "a-long-name"},
     Case{"BrokenLinkComesAlive",
          "mkdir first; ln -s ../v.h first/stdio.h; echo '#include <stdio.h>' >a.c", kPlain,
          "echo 'int shadow;' >v.h", "first/stdio.h is new"},
