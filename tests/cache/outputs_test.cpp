@@ -83,7 +83,8 @@ TEST_F(OutputsTest, DependencyLinesBreakWhereGccBreaksThem) {
   write("tree/a.c", includes);
   for (int i = 0; i < 15; ++i) {
     const std::string root = std::string(1 + (random() % 30), 'r') + std::to_string(i);
-    ok("cp -r tree " + root);
+    // Which of the equal headers also have equal times is an input, so the copy keeps the times.
+    ok("cp -a tree " + root);
     expect_as_plain("$W gcc -MD -MP -c $PWD/" + root + "/a.c -o " +
                     std::string(1 + (random() % 80), 'o') + ".o");
   }
