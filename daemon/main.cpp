@@ -1,4 +1,5 @@
 // mlwrapd FOLDER IDLE_SECONDS: started by mlwrap, not by people.
+// mlwrapd FOLDER --retrain: started by the daemon.
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>

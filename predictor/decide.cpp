@@ -119,7 +119,7 @@ std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
   const Decider decider(source, unit, advice);
   std::vector<Decision> decisions;
   decisions.reserve(unit.functions.size());
-  std::mt19937_64 lots(seed_of(unit));
+  std::mt19937_64 lots(advice.sample != 0 ? seed_of(unit) : 0);
   for (const FunctionFacts& function : unit.functions) {
     const bool drawn = advice.sample != 0 && lots() % advice.sample == 0;
     decisions.push_back(decider.decide(function, drawn));

@@ -30,12 +30,12 @@ class Builder:
     ccache: Path | None = None
     jobs: int = 1
 
-    def build(self, site: Site, variant: Variant, shared_state: Path | None = None) -> Build:
-        """Builds a fresh tree and keeps it. State starts empty unless `shared_state` is set."""
+    def build(self, site: Site, variant: Variant) -> Build:
+        """Builds a fresh tree from an empty state, and keeps it."""
         project = site.project
         log = site.new_log(variant.name)
         self.configure(site, variant, log)
-        state = shared_state or self._emptied(site.state(variant.name))
+        state = self._emptied(site.state(variant.name))
         with self._session(site, variant, state) as env:
             cost = run_timed(bash(project.make), site.tree, env, log)
             activity = self.mlwrap.activity(state) if variant.wrapped else None

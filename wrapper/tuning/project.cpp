@@ -58,10 +58,11 @@ class Touch {
 }  // namespace
 
 Project::~Project() {
-  for (const auto& [output, unit] : units_) {
-    if (keeps_objects_) break;
-    unlink(output.c_str());
-    if (unit.needs_newer_source) utimensat(AT_FDCWD, unit.record.source.c_str(), nullptr, 0);
+  if (!keeps_objects_) {
+    for (const auto& [output, unit] : units_) {
+      unlink(output.c_str());
+      if (unit.needs_newer_source) utimensat(AT_FDCWD, unit.record.source.c_str(), nullptr, 0);
+    }
   }
   DaemonClient daemon(state_, std::nullopt);
   while (!daemon.ask<protocol::CacheState>(protocol::TendCache{.trim_to = 0})
