@@ -69,6 +69,9 @@ enum class Counter : uint8_t {
   untraceable,
   too_large,
   output_contested,
+
+  slice_hits,
+  slice_failure,
   count
 };
 
@@ -137,6 +140,9 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(unstored, untraceable, "its inputs or outputs could not be followed"),
     MLWRAP_ROW(unstored, too_large, "an input or the result is too large"),
     MLWRAP_ROW(unstored, output_contested, "another program wrote to its output meanwhile"),
+
+    MLWRAP_ROW(total, slice_hits, "hits for which only the slice was unchanged"),
+    MLWRAP_ROW(retry, slice_failure, "a compile of the slice failed, or could not be trusted"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kCounters));

@@ -51,6 +51,12 @@ struct Stamp {
     return changed_ns + (grain == kSecondNs ? 2 * grain : grain);
   }
   [[nodiscard]] bool settled() const { return settles_at_ns() <= file_clock_ns(); }
+  // Waits for a file that was written a moment ago. False if that would take long.
+  [[nodiscard]] bool settles_soon() const {
+    if (settles_at_ns() - file_clock_ns() >= kSecondNs / 20) return false;
+    for (const timespec pause{0, 200'000}; !settled();) nanosleep(&pause, nullptr);
+    return true;
+  }
   [[nodiscard]] bool regular() const { return S_ISREG(mode); }
   [[nodiscard]] bool folder() const { return S_ISDIR(mode); }
 

@@ -22,6 +22,8 @@ class StateFolder {
   static constexpr const char* kIndex = "index-1";
   static constexpr const char* kEntries = "cache-1";
   static constexpr const char* kModels = "models-1";
+  static constexpr const char* kVetted = "vetted-1";
+  static constexpr const char* kHeaders = "headers-1";
 
   // Creates the folder, for its owner alone. Refuses one that belongs to another user, so that
   // `sudo make install` leaves nothing of root's behind.

@@ -18,26 +18,45 @@ std::string next_name(std::string_view& text) {
   return name;
 }
 
-}  // namespace
-
-std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,
-                              const std::string& target) {
-  next_name(text);
+std::string rules_for(const std::vector<std::string>& names, const std::string& target, bool phony_targets) {
   std::string rule = target + ":";
-  std::string phony_rules;
   size_t column = rule.size();
-  bool first = true;
-  for (std::string name; !(name = to.concrete(from.abstract(next_name(text)))).empty();
-       first = false) {
+  for (const std::string& name : names) {
     if (column + name.size() > kColumns) {
       rule += " \\\n";
       column = 0;
     }
     rule.append(" ").append(name);
     column += 1 + name.size();
-    if (!first) phony_rules.append(name).append(":\n");
   }
-  return rule + "\n" + (text.size() > 1 ? phony_rules : "");
+  rule += '\n';
+  for (size_t i = 1; i < names.size() && phony_targets; ++i) rule.append(names[i]).append(":\n");
+  return rule;
+}
+
+}  // namespace
+
+std::optional<std::string> dependencies_on(const std::vector<std::string>& paths,
+                                           const std::string& target, bool phony_targets) {
+  std::vector<std::string> names;
+  for (std::string_view path : paths) {
+    if (path.find_first_of("\\:\t\n") != std::string_view::npos) return std::nullopt;
+    while (path.starts_with("./")) path.remove_prefix(path.find_first_not_of('/', 1));
+    std::string& name = names.emplace_back();
+    for (const char c : path) {
+      if (c == ' ' || c == '#' || c == '$') name += c == '$' ? '$' : '\\';
+      name += c;
+    }
+  }
+  return rules_for(names, target, phony_targets);
+}
+
+std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,
+                              const std::string& target) {
+  next_name(text);
+  std::vector<std::string> names;
+  for (std::string name; !(name = next_name(text)).empty();) names.push_back(to.concrete(from.abstract(name)));
+  return rules_for(names, target, text.size() > 1);
 }
 
 }  // namespace mlwrap::cache

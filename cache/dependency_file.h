@@ -6,6 +6,11 @@
 
 namespace mlwrap::cache {
 
+// What GCC writes for these files, of which the first is the source. Nothing if a name has a
+// character whose escape differs between versions.
+std::optional<std::string> dependencies_on(const std::vector<std::string>& paths,
+                                           const std::string& target, bool phony_targets);
+
 // What GCC would have written for another target and other roots, line breaks included. It is
 // right for a file that it gives back unchanged when nothing moves.
 std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,

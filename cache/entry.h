@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "base/wire.h"
 #include "cache/call.h"
 
 namespace mlwrap::cache {
@@ -92,6 +93,16 @@ struct Outputs {
   }
 };
 
+// In place of outputs, the entry under a slice's key has this.
+struct SliceLink {
+  // The entry that holds the result.
+  std::string entry;
+  // A fingerprint of the files that its messages name.
+  uint64_t named_files = 0;
+
+  static auto fields(auto& self) { return std::tie(self.entry, self.named_files); }
+};
+
 // The last part is the compile's record, with each function's mode.
 enum class Part : uint8_t { conditions, outputs, record, count };
 
@@ -101,5 +112,10 @@ std::string pack(const std::string& name,
 
 // Nothing if the file is absent or damaged. It reads no more of the file than the part.
 std::optional<std::string> read_part(const std::string& path, Part part);
+
+template <class T>
+std::optional<T> read_as(const std::string& path, Part part) {
+  return wire::decode<T>(read_part(path, part).value_or(""));
+}
 
 }  // namespace mlwrap::cache

@@ -105,6 +105,13 @@ void find_circumstances(const Observed& observed, const Outputs& outputs, const 
   if (!call.roots.folders.empty() && !found.contains({roots})) search_inputs(observed, call, found);
 }
 
+Harvest bundle(Observed observed, const Outputs& outputs, const Call& call, Leads& leads) {
+  find_circumstances(observed, outputs, call, leads);
+  return {.observations = std::move(observed.inputs),
+          .depends_on = {leads.depends_on.begin(), leads.depends_on.end()},
+          .outputs = wire::encode(outputs)};
+}
+
 }  // namespace
 
 void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Dependence>& found) {
@@ -132,10 +139,13 @@ std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Fi
   outputs->roots = call.roots;
   outputs->out = finished.out;
   outputs->err = finished.err;
-  find_circumstances(*observed, *outputs, call, leads);
-  return Harvest{.observations = std::move(observed->inputs),
-                 .depends_on = {leads.depends_on.begin(), leads.depends_on.end()},
-                 .outputs = wire::encode(*outputs)};
+  return bundle(std::move(*observed), *outputs, call, leads);
+}
+
+std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Outputs& outputs,
+                                      const Call& call, Leads leads) {
+  return observe(events, call).transform(
+      [&](Observed observed) { return bundle(std::move(observed), outputs, call, leads); });
 }
 
 }  // namespace mlwrap::cache

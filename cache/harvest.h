@@ -46,4 +46,8 @@ std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Fi
                                       const Call& call, const Destinations& destinations,
                                       Leads leads);
 
+// For outputs that no compiler has just made. The events need hold only the preprocessor's inputs.
+std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Outputs& outputs,
+                                      const Call& call, Leads leads);
+
 }  // namespace mlwrap::cache

@@ -7,6 +7,10 @@
 
 namespace mlwrap::cache {
 
+std::string entry_name(const std::string& key, std::string_view identity) {
+  return key + to_hex(digest_of(identity)).substr(0, kVariantDigits);
+}
+
 std::string shard_name(size_t shard) { return to_hex(std::string(1, static_cast<char>(shard))); }
 
 size_t shard_of(const std::string& name) {

@@ -15,6 +15,7 @@ struct Event {
   // Valid while the trace lives.
   std::string_view name;
   Stamp stamp;
+  bool by_front_end = false;
 };
 
 class Trace {

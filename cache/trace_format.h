@@ -48,6 +48,8 @@ struct TraceEvent {
   Stamp stamp;
   uint32_t name_bytes = 0;
   Act act = Act::strayed;
+  // The process is the C compiler proper.
+  bool by_front_end = false;
 
   [[nodiscard]] uint64_t total_bytes() const {
     return sizeof(TraceEvent) + ((name_bytes + 7ULL) & ~7ULL);

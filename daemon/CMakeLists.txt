@@ -1,5 +1,5 @@
 add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp retraining.cpp)
-target_link_libraries(mlwrap_client PUBLIC mlwrap_cache mlwrap_predictor)
+target_link_libraries(mlwrap_client PUBLIC mlwrap_cache mlwrap_predictor mlwrap_slicer)
 
 add_library(mlwrap_daemon STATIC
   advice_cache.cpp
@@ -9,7 +9,10 @@ add_library(mlwrap_daemon STATIC
   compile_talk.cpp
   conversation.cpp
   database.cpp
-  server.cpp)
+  probes.cpp
+  server.cpp
+  services.cpp
+  slice_advice.cpp)
 target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY} Threads::Threads)
 
 add_executable(mlwrapd main.cpp)

@@ -38,11 +38,17 @@ bool is_models_doing(Reason old, Reason now, bool same_profile) {
   return old == now && (old == Reason::profile_cold || old == Reason::new_function);
 }
 
+Admitted named(const std::string& key, cache::Conditions conditions, const CompileRecord& record) {
+  std::string identity = wire::encode(conditions.bindings, conditions.inputs, conditions.model);
+  for (const Decision& decision : record.decisions) identity += wire::encode(decision.mode);
+  return {cache::entry_name(key, identity), std::move(conditions)};
+}
+
 }  // namespace
 
 std::optional<CompileRecord> read_record(const std::string& path) {
   auto record =
-      wire::decode<CompileRecord>(cache::read_part(path, cache::Part::record).value_or(""));
+      cache::read_as<CompileRecord>(path, cache::Part::record);
   return record && record->consistent() ? record : std::nullopt;
 }
 
@@ -60,8 +66,7 @@ CacheVisit::CacheVisit(Services& services, const protocol::Begin& request, const
 }
 
 std::optional<cache::Conditions> CacheVisit::read_conditions(const std::string& name) const {
-  return wire::decode<cache::Conditions>(
-      cache::read_part(services_.store.path_of(name), cache::Part::conditions).value_or(""));
+  return cache::read_as<cache::Conditions>(services_.store.path_of(name), cache::Part::conditions);
 }
 
 std::string CacheVisit::look_up() {
@@ -76,6 +81,23 @@ std::string CacheVisit::look_up() {
     }
   }
   return "";
+}
+
+std::string CacheVisit::slice_key(const std::string& slice) const {
+  return to_hex(digest_of(wire::encode(std::string("slice ") + kVersion, setup_, request_.call.compiler, slice)));
+}
+
+std::optional<std::pair<Admitted, cache::SliceLink>> CacheVisit::look_up_slice(const std::string& slice) {
+  for (const std::string& name : services_.store.entries_for(slice_key(slice))) {
+    auto conditions = read_conditions(name);
+    auto link = cache::read_as<cache::SliceLink>(services_.store.path_of(name), cache::Part::outputs);
+    if (!conditions || !link || !file_exists(services_.store.path_of(link->entry))) {
+      services_.store.remove(name);
+    } else if (!objection_to(link->entry, *conditions, false)) {
+      return std::pair(Admitted{name, std::move(*conditions)}, std::move(*link));
+    }
+  }
+  return std::nullopt;
 }
 
 // The bindings are the quickest to check, but are to blame only if all else holds.
@@ -144,8 +166,8 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
   return objections.empty() ? Cause{Counter::first_compile} : objections.front();
 }
 
-std::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admit(
-    const cache::Harvest& harvest, const CompileRecord& record) {
+std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest, const CompileRecord& record,
+                                                 const cache::Conditions* inherited) {
   const cache::Call& call = request_.call;
   auto inputs = cache::confirm(harvest.observations, call, inspector_);
   if (!inputs) return std::unexpected(inputs.error());
@@ -159,13 +181,27 @@ std::expected<std::pair<std::string, cache::Conditions>, Cause> CacheVisit::admi
                                .words = call.words,
                                .setup = setup_,
                                .compile_us = record.wall_us};
-  for (const Dependence dependence : harvest.depends_on) {
+  std::set<Dependence> dependences(std::from_range, harvest.depends_on);
+  if (inherited != nullptr) {
+    for (const cache::Binding& binding : inherited->bindings) dependences.insert(binding.dependence);
+    conditions.inputs.append_range(inherited->inputs);
+    conditions.model = inherited->model;
+  }
+  for (const Dependence dependence : dependences) {
     conditions.bindings.push_back({dependence, std::string(call.value_of(dependence))});
   }
-  std::string identity = wire::encode(conditions.bindings, conditions.inputs, conditions.model);
-  for (const Decision& decision : record.decisions) identity += wire::encode(decision.mode);
-  return std::pair(key_ + to_hex(digest_of(identity)).substr(0, cache::kVariantDigits),
-                   std::move(conditions));
+  return named(key_, std::move(conditions), record);
+}
+
+std::optional<Admitted> CacheVisit::admit_slice(const protocol::SliceReport& slice, const cache::Conditions& whole,
+                                                const CompileRecord& record) {
+  if (slice.key.empty()) return std::nullopt;
+  auto inputs = cache::confirm(slice.observations, request_.call, inspector_);
+  if (!inputs) return std::nullopt;
+  return named(slice_key(slice.key),
+               {.bindings = whole.bindings, .inputs = std::move(*inputs), .advice = whole.advice, .model = whole.model,
+                .compiler = {}, .words = {}, .setup = {}, .compile_us = whole.compile_us},
+               record);
 }
 
 }  // namespace mlwrap

@@ -6,6 +6,12 @@
 
 namespace mlwrap {
 
+// An entry that is yet to be written.
+struct Admitted {
+  std::string name;
+  cache::Conditions conditions;
+};
+
 class CacheVisit {
  public:
   // The arguments must outlive it.
@@ -13,6 +19,8 @@ class CacheVisit {
 
   // The name of an entry that is right for the call, or nothing.
   std::string look_up();
+  // The same under the key of the call's slice, with what the entry there links to.
+  std::optional<std::pair<Admitted, cache::SliceLink>> look_up_slice(const std::string& slice);
   [[nodiscard]] uint64_t time_saved_us() const { return saved_us_; }
 
   // Equal for calls of which one's result is likely to serve the other.
@@ -21,13 +29,18 @@ class CacheVisit {
   // `earlier` is the last compile or hit of the same unit.
   Cause explain_miss(const std::optional<CompileRecord>& earlier);
 
-  // Checks the inputs at once. Gives the entry's name and conditions, or the reason not to store.
-  std::expected<std::pair<std::string, cache::Conditions>, Cause> admit(
-      const cache::Harvest& harvest, const CompileRecord& record);
+  // Checks the inputs at once. The error is the reason not to store. A result that was found by its
+  // slice inherits that entry's conditions.
+  std::expected<Admitted, Cause> admit(const cache::Harvest& harvest, const CompileRecord& record,
+                                       const cache::Conditions* inherited = nullptr);
+  // The entry under the slice's key, for a result that has just been admitted.
+  std::optional<Admitted> admit_slice(const protocol::SliceReport& slice, const cache::Conditions& whole,
+                                      const CompileRecord& record);
 
  private:
   // Nothing if the entry is right for the call.
   Cause objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough);
+  [[nodiscard]] std::string slice_key(const std::string& slice) const;
   [[nodiscard]] Cause objection_to_modes(const std::string& name) const;
   [[nodiscard]] std::optional<cache::Conditions> read_conditions(const std::string& name) const;
 

@@ -84,6 +84,38 @@ void CompileTalk::learn(const protocol::CompilerSupport& support) {
   services_.compilers[request_.compiler] = support;
 }
 
+protocol::SliceAdvice CompileTalk::advise(std::string family) {
+  family_ = request_.compiler + family;
+  auto earlier = services_.latest_in_full(record_.output);
+  if (earlier && earlier->source != record_.source) earlier.reset();
+  was_spoiled_ = earlier && earlier->slice.spoiled;
+  return services_.slicing.advise(family_, earlier);
+}
+
+protocol::SliceFound CompileTalk::find_slice(const std::string& key) {
+  auto found = visit_ ? visit_->look_up_slice(key) : std::nullopt;
+  if (!found) return {};
+  std::tie(slice_entry_, link_) = std::move(*found);
+  return {link_, slice_entry_->conditions.compile_us};
+}
+
+protocol::Done CompileTalk::reuse(cache::Harvest harvest) {
+  if (!slice_entry_) return {};
+  record_.entry = link_.entry;
+  record_.miss = {};
+  record_.slice.hit = true;
+  chore_ = Chore::note_hit;
+  reused_ = read_record(services_.store.path_of(link_.entry));
+  if (!reused_ || !request_.stores || harvest.outputs.empty()) return {};
+  auto admitted = visit_->admit(harvest, *reused_, &slice_entry_->conditions);
+  if (!admitted) return {.saved_us = 0, .miss = {}, .unstored = admitted.error()};
+  record_.entry = std::move(admitted->name);
+  conditions_ = std::move(admitted->conditions);
+  outputs_ = std::move(harvest.outputs);
+  chore_ = Chore::store_again;
+  return {};
+}
+
 UnitPlan CompileTalk::plan(UnitFacts facts) {
   record_.facts = std::move(facts);
   record_.decisions = decide(record_.source, record_.facts, advice_);
@@ -107,6 +139,13 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   record_.outcome = std::move(report.outcome);
   record_.outcome.functions.resize(record_.decisions.size());  // The compiler may have crashed.
   record_.unstored = std::move(report.unstored);
+  record_.slice = std::move(report.slice.record);
+  // A slice that has misled GCC is tried again only once an edit has made the daemon forget the retry.
+  record_.slice.spoiled |= was_spoiled_ && remembered_;
+  services_.slicing.learn(family_, record_);
+  const bool by_edit = record_.miss.reason == Counter::input_changed || record_.miss.reason == Counter::source_changed;
+  if (by_edit && !report.slice.changes.empty()) record_.miss.detail += "; in its slice, " + report.slice.changes;
+  slice_entry_.reset();
   chore_ = Chore::store;
   // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
   update_memory(report.late_message);
@@ -114,7 +153,10 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
     record_.unstored = {Counter::output_contested, request_.output};
   } else if (request_.stores && !report.harvest.outputs.empty()) {
     if (auto admitted = visit_->admit(report.harvest, record_)) {
-      std::tie(record_.entry, conditions_) = std::move(*admitted);
+      record_.entry = std::move(admitted->name);
+      conditions_ = std::move(admitted->conditions);
+      slice_entry_ = visit_->admit_slice(report.slice, conditions_, record_);
+      link_.named_files = report.slice.named_files;
       outputs_ = std::move(report.harvest.outputs);
     } else {
       record_.unstored = admitted.error();
@@ -134,10 +176,12 @@ void CompileTalk::catch_up() {
     case Chore::none:
       break;
     case Chore::note_hit:
-      record_.unix_us = unix_us();
-      record_.restored = true;
       services_.store.touch(record_.entry);
-      services_.hit_log.append(record_);
+      note_hit();
+      break;
+    case Chore::store_again:
+      store(*reused_);
+      note_hit();
       break;
     case Chore::explain_miss: {
       const auto earlier = services_.latest(record_.output);
@@ -145,24 +189,34 @@ void CompileTalk::catch_up() {
       break;
     }
     case Chore::store:
-      if (!record_.entry.empty()) store();
+      if (!record_.entry.empty()) store(record_);
       own_flight_.reset();
       services_.log.append(record_);
       break;
   }
 }
 
-void CompileTalk::store() {
+void CompileTalk::note_hit() {
+  record_.unix_us = unix_us();
+  record_.restored = true;
+  services_.hit_log.append(record_);
+  own_flight_.reset();
+}
+
+// The slice's entry always links to the newest copy of the result, which is the last to be evicted.
+void CompileTalk::store(const CompileRecord& record) {
   ++services_.results_being_packed;
   auto pack = [name = record_.entry,
                parts = std::array{wire::encode(conditions_), std::move(outputs_),
-                                  wire::encode(record_)}] { return cache::pack(name, parts); };
+                                  wire::encode(record)}] { return cache::pack(name, parts); };
+  link_.entry = record_.entry;
   // The flight ends when this has run.
-  const auto add = [&services = services_, name = record_.entry, limit = request_.max_bytes,
+  const auto add = [&services = services_, link = link_, slice = std::move(slice_entry_), limit = request_.max_bytes,
                     flight = own_flight_](const std::string& file) {
     --services.results_being_packed;
-    if (file.size() <= limit) services.store.add(name, file);
-    services.trim_to = services.store.trim(limit) ? std::nullopt : std::optional(limit);
+    services.add_entry(link.entry, file, limit);
+    if (!slice) return;
+    services.add_entry(slice->name, cache::pack(slice->name, {wire::encode(slice->conditions), wire::encode(link), ""}), limit);
   };
   services_.offload(std::move(pack), add);
 }

@@ -16,6 +16,9 @@ class CompileTalk {
   // Asked again for as long as the answer is `busy`.
   protocol::Opening open();
   void learn(const protocol::CompilerSupport& support);
+  protocol::SliceAdvice advise(std::string family);
+  protocol::SliceFound find_slice(const std::string& key);
+  protocol::Done reuse(cache::Harvest harvest);
   UnitPlan plan(UnitFacts facts);
   protocol::Done finish(protocol::Finish report);
 
@@ -23,11 +26,12 @@ class CompileTalk {
   void catch_up();
 
  private:
-  enum class Chore : uint8_t { none, note_hit, explain_miss, store };
+  enum class Chore : uint8_t { none, note_hit, explain_miss, store, store_again };
 
   bool must_wait();
   void claim_output();
-  void store();
+  void store(const CompileRecord& record);
+  void note_hit();
   void update_memory(bool late_message);
 
   Services& services_;
@@ -44,6 +48,12 @@ class CompileTalk {
   CompileRecord record_;
   cache::Conditions conditions_;
   std::string outputs_;
+  // These are set only for a unit that could be sliced.
+  std::string family_;
+  bool was_spoiled_ = false;
+  std::optional<Admitted> slice_entry_;
+  cache::SliceLink link_;
+  std::optional<CompileRecord> reused_;
   Chore chore_ = Chore::none;
 };
 

@@ -2,6 +2,8 @@
 
 #include <sys/resource.h>
 
+#include "daemon/probes.h"
+
 namespace mlwrap {
 namespace {
 
@@ -50,7 +52,17 @@ Conversation::Response Conversation::respond(const Frame& request) {
   }
   if (request.as<AskStatus>()) return reply(status());
   if (const auto message = request.as<TendCache>()) return reply(tend_cache(*message));
+  if (const auto message = request.as<Recall>()) return reply(recall(services_, message->call));
+  if (const auto message = request.as<Memorise>()) return reply(memorise(services_, *message));
+  if (const auto message = request.as<Shelve>()) {
+    slicer::add_records(services_.folder, message->records);
+    slicer::add_vetted(services_.folder, message->vetted);
+    return reply(Done{});
+  }
   if (!compile_) return refuse("unexpected message");
+  if (auto message = request.as<AskAboutSlice>()) return reply(compile_->advise(std::move(message->family)));
+  if (const auto message = request.as<FindSlice>()) return reply(compile_->find_slice(message->key));
+  if (auto message = request.as<Reuse>()) return reply(compile_->reuse(std::move(message->harvest)));
   if (request.as<LookAgain>()) return reply(compile_->open());
   if (auto message = request.as<UnitFacts>()) return reply(compile_->plan(std::move(*message)));
   if (auto message = request.as<Finish>()) return reply(compile_->finish(std::move(*message)));
@@ -88,24 +100,15 @@ void Conversation::catch_up() {
   if (compile_) compile_->catch_up();
 }
 
-// A hit is shown with the modes of the compile that it came from.
 protocol::Records Conversation::explain(const protocol::Explain& request) {
-  auto record = services_.latest(request.path);
+  auto record = services_.latest_in_full(request.path);
   if (!record) return {};
-  if (auto original =
-          record->restored ? read_record(services_.store.path_of(record->entry)) : std::nullopt) {
-    original->unix_us = record->unix_us;
-    original->source = record->source;
-    original->output = record->output;
-    original->restored = true;
-    original->miss = {};
-    record = std::move(original);
-  }
   return {.records = {std::move(*record)}};
 }
 
 protocol::CacheState Conversation::tend_cache(const protocol::TendCache& request) {
   CacheStore& store = services_.store;
+  if (request.trim_to == 0) slicer::clear_shelf(services_.folder);
   if (request.survey < cache::kShards) store.survey(request.survey);
   const bool done = store.trim(request.trim_to) && services_.results_being_packed == 0;
   return {store.usage().entries, store.usage().bytes, done};

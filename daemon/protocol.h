@@ -1,6 +1,8 @@
 // The messages between a client and the daemon (docs/formats.md). A compile goes:
 //
-//   Hello, Begin -> Opening, which ends a hit;   then, from the plugin, UnitFacts -> UnitPlan
+//   Hello, Begin -> Opening, which ends a hit
+//   AskAboutSlice -> SliceAdvice;   FindSlice -> SliceFound, and Reuse -> Done ends a hit
+//   from the plugin, UnitFacts -> UnitPlan
 //   Finish -> Done
 #pragma once
 
@@ -10,11 +12,12 @@
 #include "base/files.h"
 #include "cache/harvest.h"
 #include "predictor/compile_record.h"
+#include "slicer/shelf.h"
 
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
-inline constexpr uint32_t kProtocolVersion = 1;
+inline constexpr uint32_t kProtocolVersion = 2;
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
@@ -102,6 +105,68 @@ struct LookAgain {
   static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
+struct AskAboutSlice {
+  static constexpr uint8_t kKind = 'Q';
+  // Equal for units that are compiled alike.
+  std::string family;
+
+  static auto fields(auto& self) { return std::tie(self.family); }
+};
+
+struct SliceAdvice {
+  static constexpr uint8_t kKind = 'V';
+  // If not, it is still found after a compile that has read so much.
+  bool pays = false;
+  uint64_t least_header_bytes = kNoLimit;
+  // These three are of the unit's last compile.
+  bool failed = false;
+  bool spoiled = false;
+  std::vector<uint32_t> manifest{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.pays, self.least_header_bytes, self.failed, self.spoiled, self.manifest);
+  }
+};
+
+struct FindSlice {
+  static constexpr uint8_t kKind = 'K';
+  std::string key;
+
+  static auto fields(auto& self) { return std::tie(self.key); }
+};
+
+struct SliceFound {
+  static constexpr uint8_t kKind = 'G';
+  // With no entry on a miss.
+  cache::SliceLink link;
+  uint64_t saved_us = 0;
+
+  static auto fields(auto& self) { return std::tie(self.link, self.saved_us); }
+};
+
+// The result that was found has been restored. It is stored again with the present headers.
+struct Reuse {
+  static constexpr uint8_t kKind = 'W';
+  cache::Harvest harvest;
+
+  static auto fields(auto& self) { return std::tie(self.harvest); }
+};
+
+struct SliceReport {
+  SliceRecord record{};
+  // The declarations that differ from the last compile's.
+  std::string changes{};
+  // Empty if the result is not to be found by its slice.
+  std::string key{};
+  uint64_t named_files = 0;
+  // Those that the key does not cover.
+  std::vector<cache::Observation> observations{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.record, self.changes, self.key, self.named_files, self.observations);
+  }
+};
+
 struct Finish {
   static constexpr uint8_t kKind = 'F';
   Ending ending = Ending::compiled;
@@ -113,10 +178,11 @@ struct Finish {
   // Without outputs if there is nothing to store.
   cache::Harvest harvest{};
   Cause unstored{};
+  SliceReport slice{};
 
   static auto fields(auto& self) {
     return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
-                    self.outcome, self.harvest, self.unstored);
+                    self.outcome, self.harvest, self.unstored, self.slice);
   }
 };
 
@@ -127,6 +193,42 @@ struct Done {
   Cause unstored;
 
   static auto fields(auto& self) { return std::tie(self.saved_us, self.miss, self.unstored); }
+};
+
+// Asks what a probe with these words has found. This and the next are answered by Recalled.
+struct Recall {
+  static constexpr uint8_t kKind = 'P';
+  cache::Call call;
+
+  static auto fields(auto& self) { return std::tie(self.call); }
+};
+
+struct Memorise {
+  static constexpr uint8_t kKind = 'M';
+  cache::Call call;
+  std::vector<cache::Observation> observations;
+  std::string bytes;
+  uint64_t max_bytes = kNoLimit;
+
+  static auto fields(auto& self) { return std::tie(self.call, self.observations, self.bytes, self.max_bytes); }
+};
+
+struct Recalled {
+  static constexpr uint8_t kKind = 'N';
+  std::string bytes;
+  // A digest of the programs that were probed. Empty if nothing is known.
+  std::string identity;
+
+  static auto fields(auto& self) { return std::tie(self.bytes, self.identity); }
+};
+
+// Answered by Done.
+struct Shelve {
+  static constexpr uint8_t kKind = 'Z';
+  std::vector<slicer::Hash> vetted;
+  std::vector<slicer::Record> records;
+
+  static auto fields(auto& self) { return std::tie(self.vetted, self.records); }
 };
 
 // Answered by CacheState. Repeat it until that is `done`.

@@ -10,6 +10,7 @@
 #include "daemon/advice_cache.h"
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
+#include "daemon/slice_advice.h"
 
 namespace mlwrap {
 
@@ -22,7 +23,8 @@ struct Services {
   static constexpr uint64_t kHitLogQuota = uint64_t{16} << 20;
 
   explicit Services(const StateFolder& folder)
-      : log(folder.short_path(StateFolder::kLog)),
+      : folder(folder.descriptor()),
+        log(folder.short_path(StateFolder::kLog)),
         hit_log(folder.short_path(StateFolder::kHitLog), kHitLogQuota),
         store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)),
         advice(folder.path()) {}
@@ -35,6 +37,15 @@ struct Services {
                                                                   : std::move(compiled);
   }
 
+  // As `latest`, but a hit comes with all that its compile recorded.
+  std::optional<CompileRecord> latest_in_full(const std::string& path);
+
+  void add_entry(const std::string& name, std::string_view file, uint64_t limit) {
+    if (file.size() <= limit) store.add(name, file);
+    trim_to = store.trim(limit) ? std::nullopt : std::optional(limit);
+  }
+
+  int folder;
   protocol::Hello identity = protocol::Hello::own();
   CompileLog log;
   // Apart, so that hits do not push out what training needs.
@@ -49,6 +60,7 @@ struct Services {
   std::multimap<std::string, bool> writers;
   size_t results_being_packed = 0;
   AdviceCache advice;
+  SliceAdviser slicing;
   std::map<std::string, protocol::CompilerSupport> compilers;
   size_t clients = 0;
   std::chrono::steady_clock::time_point last_served = std::chrono::steady_clock::now();

@@ -17,6 +17,39 @@ inline uint64_t unix_us() {
 // Stored: append, and never renumber.
 enum class Ending : uint8_t { compiled, failed, retried, no_plugin, count };
 
+// What became of a unit's slice. The sizes are zero if it was not found.
+struct SliceRecord {
+  struct Sizes {
+    uint64_t whole = 0;
+    uint64_t needed = 0;
+    // With what had not been vetted.
+    uint64_t compiled = 0;
+
+    static auto fields(auto& self) { return std::tie(self.whole, self.needed, self.compiled); }
+  };
+
+  // Why it was not found before the compile.
+  std::string refusal;
+  // GCC read the slice in place of the files.
+  bool compiled = false;
+  // The result was restored because the slice was unchanged.
+  bool hit = false;
+  // The unit is not to be sliced next time.
+  bool spoiled = false;
+  uint64_t finding_us = 0;
+  // Measured only if the slice was not found before the compile.
+  uint64_t header_bytes = 0;
+  Sizes passages;
+  Sizes tokens;
+  uint64_t tokens_recalled = 0;
+  std::vector<uint32_t> manifest;
+
+  static auto fields(auto& self) {
+    return std::tie(self.refusal, self.compiled, self.hit, self.spoiled, self.finding_us, self.header_bytes,
+                    self.passages, self.tokens, self.tokens_recalled, self.manifest);
+  }
+};
+
 // A stored format: a change to it, or to the tables of features and properties, needs a new
 // version and a migration (docs/formats.md).
 struct CompileRecord {
@@ -38,6 +71,7 @@ struct CompileRecord {
   bool restored = false;
   Cause miss;
   Cause unstored;
+  SliceRecord slice;
   // These three list the same functions in the same order.
   UnitFacts facts;
   std::vector<Decision> decisions;
@@ -57,7 +91,7 @@ struct CompileRecord {
   static auto fields(auto& self) {
     return std::tie(self.unix_us, self.source, self.output, self.policy, self.origin, self.model_id,
                     self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.entry,
-                    self.restored, self.miss, self.unstored, self.facts, self.decisions,
+                    self.restored, self.miss, self.unstored, self.slice, self.facts, self.decisions,
                     self.outcome);
   }
 };

@@ -10,6 +10,7 @@ add_library(mlwrap_wrapper STATIC
   commands/explain.cpp
   commands/model.cpp
   commands/profile.cpp
+  commands/slice.cpp
   commands/stats.cpp
   commands/train.cpp
   commands/tune.cpp
@@ -17,6 +18,8 @@ add_library(mlwrap_wrapper STATIC
   find_compiler.cpp
   pipeline.cpp
   probe.cpp
+  slicing/finder.cpp
+  slicing/slice_job.cpp
   tuning/lab.cpp
   tuning/meter.cpp
   tuning/project.cpp)

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "integrations/gcc/plugin_contract.h"
+#include "integrations/gcc/slicing.h"
 #include "wrapper/probe.h"
 
 namespace mlwrap {
@@ -86,6 +87,7 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
     attempt.trace->attach(command);
   }
   if (means.preload) add_preload(command);
+  if (means.overlay != nullptr) means.overlay->attach(command);
   if (means.plugin) {
     if (!channel.open()) return system_failure("socketpair");
     add_plugin(command);
@@ -100,6 +102,8 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
   auto finished = run(command, options);
   if (!finished) return failure(finished.error());
   attempt.finished = std::move(*finished);
+  attempt.sliced = means.overlay != nullptr;
+  attempt.strayed_from_slice = attempt.sliced && !means.overlay->was_read_as_planned();
   attempt.wall_us = (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
   return attempt;
 }
@@ -108,6 +112,9 @@ std::optional<Counter> reason_to_retry(const Attempt& attempt) {
   const int status = attempt.finished.status();
   // GCC exits with 1 for a fault in the source, and with 4 for one in itself.
   if (status > 1 || mentions_our_means(attempt.finished.err)) return Counter::own_trouble;
+  if (attempt.sliced && (status != 0 || attempt.strayed_from_slice || gcc::may_depend_on_whole_unit(attempt.finished.err))) {
+    return Counter::slice_failure;
+  }
   if (!attempt.tuned()) return std::nullopt;
   if (status != 0) return Counter::tuned_failure;
   if (attempt.late_message()) return Counter::late_message;

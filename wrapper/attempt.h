@@ -7,6 +7,7 @@
 #include "base/process.h"
 #include "daemon/client.h"
 #include "daemon/protocol.h"
+#include "slicer/overlay.h"
 
 namespace mlwrap {
 
@@ -17,6 +18,7 @@ struct Means {
   bool preload = false;
   // Room for a trace; 0 for none.
   size_t trace_bytes = 0;
+  const slicer::Overlay* overlay = nullptr;
 };
 
 struct Attempt {
@@ -29,6 +31,9 @@ struct Attempt {
   std::optional<size_t> printed_before_plan;
   bool plan_skips_passes = false;
   bool lost_daemon = false;
+  bool sliced = false;
+  // The compiler did not read the files that the slicer had foreseen.
+  bool strayed_from_slice = false;
   uint64_t wall_us = 0;
 
   [[nodiscard]] bool tuned() const;

@@ -95,19 +95,49 @@ std::expected<void, Counter> CompileJob::open() {
   return {};
 }
 
+std::optional<cache::Outputs> CompileJob::outputs_of(const std::string& entry) const {
+  return cache::read_as<cache::Outputs>(cache::entry_path(folder_.short_path(StateFolder::kEntries), entry),
+                                        cache::Part::outputs);
+}
+
+Finished CompileJob::count_hit(cache::Outputs outputs, uint64_t saved_us) {
+  counters_.add(Counter::hits);
+  counters_.add(Counter::saved_us, saved_us);
+  return {.out = std::move(outputs.out), .err = std::move(outputs.err)};
+}
+
 std::expected<Finished, Cause> CompileJob::restore() {
-  const std::string path =
-      cache::entry_path(folder_.short_path(StateFolder::kEntries), opening_.hit);
-  auto outputs =
-      wire::decode<cache::Outputs>(cache::read_part(path, cache::Part::outputs).value_or(""));
+  auto outputs = outputs_of(opening_.hit);
   if (!outputs) return std::unexpected(Cause{Counter::entry_gone, "it is damaged"});
   if (!cache::restore(*outputs, begin_.call.roots, destinations_)) {
     return std::unexpected(
         Cause{Counter::not_looked_up, "an output is a link, or cannot be written"});
   }
-  counters_.add(Counter::hits);
-  counters_.add(Counter::saved_us, opening_.saved_us);
-  return Finished{.out = std::move(outputs->out), .err = std::move(outputs->err)};
+  return count_hit(std::move(*outputs), opening_.saved_us);
+}
+
+std::optional<Finished> CompileJob::look_up_slice() {
+  const std::string& setting = settings_.text(Setting::slice);
+  auto options = gcc::slice_options(compile_);
+  if (!opening_.support.tracer || memory_is_capped()) options = failure("the compiler cannot take mlwrap's libraries");
+  if (setting == "never" || !settings_.enabled(Setting::cache)) options = failure("the settings forbid it");
+  if (!options) {
+    not_sliced_ = options.error();
+    return std::nullopt;
+  }
+  slicing_.emplace(command_, std::move(*options), begin_, destinations_, folder_, daemon_, setting == "always");
+  const protocol::SliceFound found = slicing_->look_up();
+  auto outputs = found.link.entry.empty() ? std::nullopt : outputs_of(found.link.entry);
+  if (!outputs || !slicing_->adopt(*outputs, found) || !cache::restore(*outputs, begin_.call.roots, destinations_)) {
+    return std::nullopt;
+  }
+  std::vector<cache::Event> events;
+  slicing_->add_inputs(events);
+  leads_.quoted_paths.emplace();
+  daemon_.ask<protocol::Done>(protocol::Reuse{cache::harvest(events, *outputs, begin_.call, leads_).value_or(cache::Harvest{})});
+  slicing_->shelve(outputs->err);
+  counters_.add(Counter::slice_hits);
+  return count_hit(std::move(*outputs), found.saved_us);
 }
 
 Means CompileJob::means() const {
@@ -124,7 +154,12 @@ Means CompileJob::means() const {
           .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
 }
 
-Result<Attempt> CompileJob::attempt() { return attempt_compile(command_, means(), daemon_); }
+Result<Attempt> CompileJob::attempt() {
+  const auto overlay = slicing_ ? slicing_->overlay() : nullptr;
+  Means all = means();
+  all.overlay = overlay.get();
+  return attempt_compile(command_, all, daemon_);
+}
 
 Result<Attempt> CompileJob::attempt_plainly() {
   return attempt_compile(command_, {.trace_bytes = means().trace_bytes}, daemon_);
@@ -133,8 +168,9 @@ Result<Attempt> CompileJob::attempt_plainly() {
 void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report) {
   if (!begin_.stores || kept.finished.status() != 0 || attempt.lost_daemon) return;
   leads_.quoted_paths = attempt.quoted_paths;
-  auto harvest = cache::harvest(kept.trace ? kept.trace->events() : std::vector<cache::Event>(),
-                                kept.finished, begin_.call, destinations_, leads_);
+  auto events = kept.trace ? kept.trace->events() : std::vector<cache::Event>();
+  if (slicing_ && !events.empty()) slicing_->add_inputs(events);
+  auto harvest = cache::harvest(events, kept.finished, begin_.call, destinations_, leads_);
   if (harvest) {
     report.harvest = std::move(*harvest);
   } else {
@@ -142,19 +178,30 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
   }
 }
 
-void CompileJob::record(const Attempt& attempt, bool retried, const Attempt* retry) {
+void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt, const Attempt* retry) {
+  const Attempt* result = doubt ? retry : &attempt;
+  const bool succeeded = result != nullptr && result->finished.status() == 0;
+  const bool retried = doubt.has_value();
   Ending ending =
       means().plugin || settings_.policy() == Policy::exact ? Ending::compiled : Ending::no_plugin;
-  if (attempt.finished.status() != 0) ending = Ending::failed;
   if (retried) ending = Ending::retried;
+  if (result != nullptr && !succeeded) ending = Ending::failed;
   protocol::Finish report{
       .ending = ending,
       .late_message = attempt.late_message(),
       .discarded_messages = retried ? attempt.late_text().substr(0, kMostDiscardedBytes) : "",
       .wall_us = attempt.wall_us,
       .outcome = attempt.outcome.value_or(UnitOutcome{})};
-  if (!retried || retry != nullptr) gather(attempt, retried ? *retry : attempt, report);
+  report.slice.record.refusal = not_sliced_;
+  if (slicing_ && succeeded) slicing_->conclude(*result, doubt == Counter::slice_failure);
+  if (result != nullptr) gather(attempt, *result, report);
+  if (slicing_) report.slice = slicing_->report(result, report.harvest);
   const auto done = daemon_.ask<protocol::Done>(report);
+  if (slicing_) {
+    // Only then is it sure that GCC and the slicer read the same files.
+    const bool stored = done && !done->unstored && !report.harvest.outputs.empty();
+    slicing_->shelve(stored ? std::optional<std::string_view>(result->finished.err) : std::nullopt);
+  }
   if (done && done->miss) counters_.add(done->miss.reason);
   if (done && done->unstored) counters_.add(done->unstored.reason);
   counters_.add(Counter::misses);
@@ -166,6 +213,7 @@ void CompileJob::record(const Attempt& attempt, bool retried, const Attempt* ret
 }
 
 void CompileJob::count(const Attempt& attempt) {
+  if (attempt.sliced) counters_.add(Counter::sliced);
   for (const FunctionOutcome& function : attempt.outcome.value_or(UnitOutcome{}).functions) {
     counters_.add(Counter::functions);
     if (function.refused_a_pass) counters_.add(Counter::functions_tuned);

@@ -5,6 +5,7 @@
 #include "integrations/gcc/cache_call.h"
 #include "wrapper/attempt.h"
 #include "wrapper/find_compiler.h"
+#include "wrapper/slicing/slice_job.h"
 
 namespace mlwrap {
 
@@ -17,15 +18,19 @@ class CompileJob {
   // Tells the daemon of the compile. Gives the messages of a result that it has restored; else it
   // has learnt how to compile.
   std::expected<std::optional<Finished>, Counter> look_up();
+  // After a miss. Gives the messages of a result that it has restored.
+  std::optional<Finished> look_up_slice();
   Result<Attempt> attempt();
   // With nothing of ours but the tracer, so that even a unit that needs a retry is stored.
   Result<Attempt> attempt_plainly();
   // Stores, logs and counts. `retry` is the run whose result stands in for the attempt's, if any.
-  void record(const Attempt& attempt, bool retried, const Attempt* retry);
+  void record(const Attempt& attempt, std::optional<Counter> doubt, const Attempt* retry);
 
  private:
   std::expected<void, Counter> open();
   std::expected<Finished, Cause> restore();
+  [[nodiscard]] std::optional<cache::Outputs> outputs_of(const std::string& entry) const;
+  Finished count_hit(cache::Outputs outputs, uint64_t saved_us);
   [[nodiscard]] Means means() const;
   void gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report);
   void count(const Attempt& attempt);
@@ -40,6 +45,9 @@ class CompileJob {
   cache::Leads leads_;
   protocol::Begin begin_;
   protocol::Opening opening_;
+  std::optional<SliceJob> slicing_;
+  // If there is no such job.
+  std::string not_sliced_;
 };
 
 }  // namespace mlwrap

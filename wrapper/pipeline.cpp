@@ -21,13 +21,15 @@ std::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
   const auto restored = job.look_up();
   if (!restored) return std::unexpected(restored.error());
   if (*restored) return **restored;
+  if (auto same_slice = job.look_up_slice()) return std::move(*same_slice);
 
   const auto attempt = job.attempt();
   if (!attempt) return std::unexpected(Counter::no_resources);
   const auto doubt = reason_to_retry(*attempt);
-  const auto retry = doubt == Counter::late_message ? job.attempt_plainly() : failure("");
+  const bool storable = doubt == Counter::late_message || doubt == Counter::slice_failure;
+  const auto retry = storable ? job.attempt_plainly() : failure("");
   const bool retry_stands = retry && !reason_to_retry(*retry);
-  job.record(*attempt, doubt.has_value(), retry_stands ? &*retry : nullptr);
+  job.record(*attempt, doubt, retry_stands ? &*retry : nullptr);
   if (!doubt) return attempt->finished;
   if (!retry_stands) return std::unexpected(*doubt);
   counters.add(*doubt);

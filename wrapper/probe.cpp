@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/wire.h"
 #include "integrations/gcc/plugin_contract.h"
+#include "slicer/overlay/format.h"
 
 namespace mlwrap {
 namespace {
@@ -63,7 +64,7 @@ void add_preload(Command& command) {
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
-         contains(messages, cache::kTracerFile) || contains(messages, gcc::kCheapFlags[0]) ||
+         contains(messages, cache::kTracerFile) || contains(messages, slicer::kOverlayFile) || contains(messages, gcc::kCheapFlags[0]) ||
          contains(messages, gcc::kCheapFlags[1]);
 }
 

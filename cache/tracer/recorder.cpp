@@ -20,9 +20,6 @@
 namespace mlwrap::cache::tracer {
 namespace {
 
-// A file that was written a moment ago is not handed over until its stamp has settled.
-constexpr int64_t kLongestWaitNs = kSecondNs / 20;
-
 // Their names, less any version at the end.
 constexpr std::array<std::string_view, 9> kInterpreters{"sh",  "dash", "bash",   "busybox", "ksh",
                                                         "zsh", "perl", "python", "ruby"};
@@ -37,6 +34,7 @@ struct Process {
   TraceHeader* log = nullptr;
   size_t capacity = 0;
   bool interpreter = false;
+  bool front_end = false;
   int64_t started_ns = 0;
   size_t libraries_at_start = 0;
   std::array<Output, 8> outputs{};
@@ -64,11 +62,8 @@ Stamp stamp_at(int folder, const char* path) {
 }
 
 void note_contents(Act act, const char* path, const Stamp& stamp) {
-  const bool worth_waiting = (stamp.regular() || act == Act::listed) &&
-                             stamp.settles_at_ns() - file_clock_ns() < kLongestWaitNs;
-  for (const timespec pause{0, 200'000}; worth_waiting && !stamp.settled();)
-    nanosleep(&pause, nullptr);
-  note(stamp.regular() && !stamp.settled() ? Act::unsettled : act, path, stamp);
+  const bool unsettled = (stamp.regular() || act == Act::listed) && !stamp.settles_soon();
+  note(unsettled && stamp.regular() ? Act::unsettled : act, path, stamp);
 }
 
 // Returns how many libraries there are. Those that came late may have been replaced since.
@@ -106,7 +101,7 @@ bool is_interpreter() {
   const size_t capacity = stamp_at(memory, "").size;
   void* log = mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
   if (log == MAP_FAILED) return;
-  self() = {static_cast<TraceHeader*>(log), capacity, is_interpreter(), file_clock_ns()};
+  self() = {static_cast<TraceHeader*>(log), capacity, is_interpreter(), strcmp(program_invocation_short_name, "cc1") == 0, file_clock_ns()};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives an address.
   const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   // For a script, that is its path, and the interpreter is about to read it.
@@ -144,7 +139,7 @@ bool follows(int folder, const char* path) {
 void note(Act act, const char* name, const Stamp& stamp) {
   TraceHeader* log = self().log;
   if (log == nullptr) return;
-  const TraceEvent event{stamp, static_cast<uint32_t>(strlen(name)), act};
+  const TraceEvent event{stamp, static_cast<uint32_t>(strlen(name)), act, self().front_end};
   const uint64_t at = std::atomic_ref(log->end).fetch_add(event.total_bytes());
   if (at + event.total_bytes() > self().capacity) return;
   char* place = reinterpret_cast<char*>(log) + at;

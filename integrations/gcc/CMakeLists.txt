@@ -1,5 +1,5 @@
-add_library(mlwrap_gcc STATIC cache_call.cpp command_line.cpp response_files.cpp)
-target_link_libraries(mlwrap_gcc PUBLIC mlwrap_cache)
+add_library(mlwrap_gcc STATIC cache_call.cpp command_line.cpp response_files.cpp slicing.cpp)
+target_link_libraries(mlwrap_gcc PUBLIC mlwrap_cache mlwrap_slicer)
 
 add_compiler_module(mlwrap_pages mlwrap_pages huge_pages.cpp)
 

@@ -81,7 +81,7 @@ void find_dependency_file(const Compile& compile, cache::Destinations& destinati
                            ? compile.output
                            : with_suffix(name_of(compile.source), ".o");
   int targets = 0;
-  for (const auto& [effect, name, value] : compile.arguments) {
+  for (const auto& [effect, name, value, words] : compile.arguments) {
     if (effect == Effect::dependencies_in && (by_driver || contains(value, ","))) return;
     if (effect == Effect::dependency_file && !by_driver) return;
     if (effect == Effect::preprocessor && contains(value, "-M")) return;
@@ -111,7 +111,7 @@ Arguments words_for_key(const Command& command, const Compile& compile,
   const bool moves_dependencies = !described.destinations.dependency_file.empty();
   Arguments words{std::string(name_of(command.arguments[0]))};
   for (const Argument& argument : compile.arguments) {
-    const auto& [effect, name, value] = argument;
+    const auto& [effect, name, value, typed] = argument;
     const bool names_dependencies =
         effect == Effect::dependency_file || effect == Effect::dependency_target;
     if (effect == Effect::output || (moves_dependencies && names_dependencies)) continue;

@@ -67,7 +67,7 @@ class Parser {
     if (!word.starts_with('-') || word == "-") {
       ++sources_;
       compile_.source = word;
-      compile_.arguments.push_back({Effect::none, "", word});
+      compile_.arguments.push_back({Effect::none, "", word, {word}});
       compile_.language = language_of(word, declared_language_);
       return 1;
     }
@@ -84,6 +84,7 @@ class Parser {
     if (!separate && !row.name.empty())
       option = {row.effect, word.substr(0, value_start), word.substr(value_start)};
     apply(row.effect, option.value, words.first(used));
+    option.words.assign_range(words.first(used));
     compile_.arguments.push_back(std::move(option));
     return used;
   }

@@ -13,6 +13,8 @@ struct Argument {
   // Empty for the source. The whole word for an option that is not in the table.
   std::string name;
   std::string value;
+  // As typed.
+  Arguments words{};
 };
 
 // One source, to one object or assembly file. Paths are as the user wrote them.

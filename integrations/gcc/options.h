@@ -57,9 +57,17 @@ enum class Effect : uint8_t {
   dependencies_in,
   dependency_file,
   dependency_target,
+  phony_targets,
+  // Defines or undefines one.
+  macro,
   // Hands options past the driver, which may be about dependencies.
   preprocessor,
 };
+
+constexpr bool concerns_outputs(Effect effect) {
+  return effect == Effect::compile || effect == Effect::compile_to_assembly || effect == Effect::output ||
+         (effect >= Effect::dependencies && effect <= Effect::phony_targets);
+}
 
 struct OptionRow {
   std::string_view name;
@@ -180,6 +188,7 @@ inline constexpr std::array kOptions{
     OptionRow{"-Wp,-MD,", Form::prefix, Effect::dependencies_in},
     OptionRow{"-Wp,-MMD,", Form::prefix, Effect::dependencies_in},
     OptionRow{"-MF", Form::either, Effect::dependency_file},
+    OptionRow{"-MP", Form::alone, Effect::phony_targets},
     OptionRow{"-MQ", Form::either, Effect::dependency_target},
     OptionRow{"-MT", Form::either, Effect::dependency_target},
     OptionRow{"-Wp,", Form::prefix, Effect::preprocessor},
@@ -191,7 +200,7 @@ inline constexpr std::array kOptions{
     OptionRow{"--pipe", Form::alone},
     OptionRow{"--std", Form::assigned},
     OptionRow{"-A", Form::either},
-    OptionRow{"-D", Form::either},
+    OptionRow{"-D", Form::either, Effect::macro},
     OptionRow{"-F", Form::either},
     OptionRow{"-G", Form::either},
     OptionRow{"-L", Form::either},
@@ -200,7 +209,7 @@ inline constexpr std::array kOptions{
     OptionRow{"-Tbss", Form::assigned},
     OptionRow{"-Tdata", Form::assigned},
     OptionRow{"-Ttext", Form::assigned},
-    OptionRow{"-U", Form::either},
+    OptionRow{"-U", Form::either, Effect::macro},
     OptionRow{"-Xassembler", Form::separate},
     OptionRow{"-Xclang", Form::separate},
     OptionRow{"-Xlinker", Form::separate},

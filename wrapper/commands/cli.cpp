@@ -52,6 +52,13 @@ void add_explain(CLI::App& app, Action& action) {
   on(&app, action, [options] { return commands::explain(*options); });
 }
 
+void add_slice(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::SliceOptions>();
+  app.add_flag("--check", options->check, "Compare the slicer's tokens with the compiler's");
+  app.footer("The compile follows --, as in: mlwrap slice -- gcc -O2 -c app.c");
+  on(&app, action, [options](const Arguments& words) { return commands::slice(*options, words).transform([] { return 0; }); });
+}
+
 void add_config(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::ConfigOptions>();
   app.add_option("setting", options->setting, "NAME to print it; NAME=VALUE to save it");
@@ -223,6 +230,7 @@ struct CommandRow {
 constexpr std::array kCommands{
     CommandRow{"stats", add_stats, "Show counts, reasons and time saved"},
     CommandRow{"explain", add_explain, "Show why a file missed, and each function's mode"},
+    CommandRow{"slice", add_slice, "List the declarations that a C unit needs"},
     CommandRow{"cache", add_cache, "Show, trim, verify or clear the cache"},
     CommandRow{"profile", add_profile, "Find out which functions are hot"},
     CommandRow{"config", add_config, "Show or change the settings"},

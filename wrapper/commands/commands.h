@@ -23,6 +23,12 @@ struct ExplainOptions {
 };
 Result<> explain(const ExplainOptions& options);
 
+struct SliceOptions {
+  bool check = false;
+};
+// `words` is a compile's command.
+Result<> slice(const SliceOptions& options, const Arguments& words);
+
 struct ConfigOptions {
   // `NAME` to print one setting; `NAME=VALUE` to save it.
   std::string setting{};

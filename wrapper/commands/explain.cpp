@@ -60,6 +60,24 @@ Json to_json(const Cause& cause) {
                : Json();
 }
 
+Json to_json(const SliceRecord& slice) {
+  const auto sizes = [](const SliceRecord::Sizes& of) {
+    return Json{{"whole", of.whole}, {"needed", of.needed}, {"compiled", of.compiled}};
+  };
+  return {{"compiled", slice.compiled}, {"hit", slice.hit}, {"refusal", slice.refusal},
+          {"finding_us", slice.finding_us}, {"declarations", sizes(slice.passages)},
+          {"tokens", sizes(slice.tokens)}, {"tokens_recalled", slice.tokens_recalled}};
+}
+
+void print_slice(const SliceRecord& slice) {
+  if (slice.hit) std::print("Its inputs had changed, but not its slice\n");
+  if (!slice.refusal.empty()) std::print("Compiled whole: {}\n", slice.refusal);
+  if (slice.passages.whole == 0) return;
+  std::print("Slice: needs {} of {} declarations, found in {:.1f} ms; GCC read {}\n", slice.passages.needed,
+             slice.passages.whole, static_cast<double>(slice.finding_us) / 1000,
+             slice.compiled ? slice.passages.compiled : slice.passages.whole);
+}
+
 void print_cause(std::string_view label, const Cause& cause) {
   if (!cause) return;
   std::print("{}: {}{}{}\n", label, kCounters[index_of(cause.reason)].help,
@@ -91,6 +109,7 @@ Json to_json(const CompileRecord& record) {
           {"hit", record.restored},
           {"miss", to_json(record.miss)},
           {"unstored", to_json(record.unstored)},
+          {"slice", to_json(record.slice)},
           {"policy", kPolicies[index_of(record.policy)].name},
           {"origin", record.origin},
           {"ending", kEndings[index_of(record.ending)].name},
@@ -109,6 +128,7 @@ void print_table(const CompileRecord& record) {
       record.restored ? "a hit, restored from the cache" : kEndings[index_of(record.ending)].help);
   print_cause("Missed", record.miss);
   print_cause("Not stored", record.unstored);
+  print_slice(record.slice);
   if (!record.discarded_messages.empty()) {
     std::print("The discarded compile printed:\n{}\n", record.discarded_messages);
   }

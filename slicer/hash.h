@@ -1,0 +1,25 @@
+// The slicer's fingerprints. They have 64 bits, and guard against accidents, not against attacks.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace mlwrap::slicer {
+
+using Hash = uint64_t;
+
+Hash hash_of(std::string_view bytes);
+
+// Order matters.
+constexpr Hash mix(Hash one, Hash other) {
+  const auto product =
+      static_cast<__uint128_t>(one ^ 0xa0761d6478bd642f) * (other ^ 0xe7037ed1a0b428db);
+  return static_cast<Hash>(product >> 64) ^ static_cast<Hash>(product);
+}
+
+template <class... More>
+constexpr Hash mix(Hash one, Hash other, Hash third, More... more) {
+  return mix(mix(one, other), third, more...);
+}
+
+}  // namespace mlwrap::slicer
