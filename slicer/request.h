@@ -51,8 +51,9 @@ struct Request {
   bool strict_aliasing = true;
   // No declaration counts as unused, so an equal key means equal bytes.
   bool needs_everything = false;
-  // How a path is spelled in the key.
+  // How a path is spelled in the key, and by __FILE__.
   std::function<std::string(const std::string&)> abstract_path;
+  std::function<std::string(const std::string&)> quote_path;
   Oracle ask;
 };
 

@@ -24,17 +24,6 @@ bool is_map(Effect effect) {
 
 std::string old_prefix(const Argument& map) { return map.value.substr(0, map.value.rfind('=')); }
 
-// As GCC does it: the last option that matches counts.
-std::string mapped(const Compile& compile, Effect kind, const std::string& path) {
-  for (const Argument& map : std::views::reverse(compile.arguments)) {
-    if ((map.effect != kind && map.effect != Effect::file_map) || !contains(map.value, "="))
-      continue;
-    const std::string old = old_prefix(map);
-    if (path.starts_with(old)) return map.value.substr(old.size() + 1) + path.substr(old.size());
-  }
-  return path;
-}
-
 // GCC believes $PWD, which may lead through links, if it is the working folder.
 std::string folder_as_named(const std::string& working_folder) {
   std::string named = environment_value("PWD");
@@ -177,6 +166,17 @@ std::set<cache::Dependence> dependence_by_options(const Compile& compile, const 
 }
 
 }  // namespace
+
+// The last option that matches counts.
+std::string mapped(const Compile& compile, Effect kind, const std::string& path) {
+  for (const Argument& map : std::views::reverse(compile.arguments)) {
+    if ((map.effect != kind && map.effect != Effect::file_map) || !contains(map.value, "="))
+      continue;
+    const std::string old = old_prefix(map);
+    if (path.starts_with(old)) return map.value.substr(old.size() + 1) + path.substr(old.size());
+  }
+  return path;
+}
 
 CacheCall describe_for_cache(const Command& command, const Compile& compile) {
   CacheCall described;

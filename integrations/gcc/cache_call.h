@@ -12,6 +12,9 @@ struct CacheCall {
   cache::Leads leads;
 };
 
+// The path as the prefix maps of a kind leave it.
+std::string mapped(const Compile& compile, Effect kind, const std::string& path);
+
 // Runs no program, unless an option asks for the native processor.
 CacheCall describe_for_cache(const Command& command, const Compile& compile);
 

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "integrations/gcc/cache_call.h"
 #include "slicer/words.h"
 
 namespace mlwrap::gcc {
@@ -88,6 +89,11 @@ Result<SliceOptions> slice_options(const Compile& compile) {
   SliceOptions options;
   slicer::Request& request = options.request;
   request.source = compile.source;
+  Compile maps;
+  std::ranges::copy_if(compile.arguments, std::back_inserter(maps.arguments), [](const Argument& one) {
+    return one.effect == Effect::macro_map || one.effect == Effect::file_map;
+  });
+  request.quote_path = [maps](const std::string& path) { return mapped(maps, Effect::macro_map, path); };
   bool debug = false;
   for (const Argument& argument : compile.arguments) {
     const auto& [effect, name, value, words] = argument;

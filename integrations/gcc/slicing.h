@@ -9,7 +9,7 @@
 namespace mlwrap::gcc {
 
 struct SliceOptions {
-  // Lacks the facts, the setup and the functions.
+  // Lacks what depends on the compiler, the roots or the policy.
   slicer::Request request;
   // The user's options, less the source, the outputs, and what `request` holds.
   Arguments probing;

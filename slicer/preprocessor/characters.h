@@ -33,6 +33,11 @@ inline size_t splice_at(const char* at) {
   return at[1] == '\r' ? 3 : 0;
 }
 
+inline const char* after_splices(const char* at) {
+  while (splice_at(at) != 0) at += splice_at(at);
+  return at;
+}
+
 inline bool comment_at(const char* at) { return at[0] == '/' && (at[1] == '*' || at[1] == '/'); }
 
 // A `//` comment ends before its line break. Null if the comment does not end.

@@ -97,7 +97,7 @@ Shape shape_at(const char* start) {
 bool may_be_spliced(const char* start, const Shape& shape) {
   if (shape.kind == Kind::literal) return std::memchr(start, '\n', shape.end - start) != nullptr;
   const char* end = shape.end + (*start == '.' && *shape.end == '.' ? 1 : 0);
-  return splice_at(end) != 0 && !is_blank(end[splice_at(end)]);
+  return splice_at(end) != 0 && !is_blank(*after_splices(end));
 }
 
 }  // namespace
@@ -166,7 +166,7 @@ Token Lexer::spliced_token() {
   std::vector<const char*> ends;
   for (size_t wanted = 64;; wanted *= 2) {
     const char* at = ends.empty() ? at_ : ends.back();
-    for (at += splice_at(at); joined.size() < wanted && *at != '\n'; at += splice_at(at)) {
+    for (at = after_splices(at); joined.size() < wanted && *at != '\n'; at = after_splices(at)) {
       joined += *at++;
       ends.push_back(at);
     }

@@ -55,9 +55,9 @@ void refuse_oddities(std::string_view text, const Dialect& dialect) {
     while (is_blank(*after)) ++after;
     if (*after != '\n') return false;
     const char before = at == text.data() ? ' ' : at[-1];
-    const bool splits = (before == '*' && after[1] == '/') ||
-                        (before == '/' && (after[1] == '*' || after[1] == '/'));
-    return splice_at(at) == 0 || splits || before == '\\' || after[1] == '\\' || after[1] == '\0';
+    const char next = *after_splices(at);
+    const bool splits = (before == '*' && next == '/') || (before == '/' && (next == '*' || next == '/'));
+    return splice_at(at) == 0 || splits || before == '\\' || next == '\0';
   };
   for_each('\\', is_odd_splice, "an unusual backslash at the end of a line");
   if (!dialect.strict) return;
@@ -138,7 +138,7 @@ class Outliner {
   const char* add_directive(const char* begin, const char* keyword) {
     using enum Directive;
     const std::string_view spelling(keyword, word_end(keyword));
-    if (splice_at(spelling.end()) != 0 && in_word(spelling.end()[splice_at(spelling.end())])) {
+    if (in_word(*after_splices(spelling.end()))) {
       throw Unsupported{"a directive's name on two lines"};
     }
     if (spelling.starts_with("elif") && spelling != "elif") throw Unsupported{"#elifdef"};
@@ -173,7 +173,7 @@ class Outliner {
     }
     if (kind != define && kind != undef && kind != ifdef && kind != ifndef) return {at, at};
     const char* end = word_end(at);
-    const char next = end[splice_at(end)];
+    const char next = *after_splices(end);
     return {at, in_word(next) || next == '$' || next == '\\' || (next & 0x80) != 0 ? at : end};
   }
 

@@ -28,7 +28,7 @@ Walker::Walker(const Request& request, Names& names, Macros& macros, Sources& so
     macros.define(names.intern(row.name), mix(request.setup, hash_of(row.name)),
                   {.definition = "", .builtin = row.builtin});
   }
-  macros.set_text(names.intern("__BASE_FILE__"), request.source);
+  macros.set_text(names.intern("__BASE_FILE__"), names[names.intern_copy(request.quote_path(request.source))].text());
 }
 
 std::string Walker::position() const {
@@ -104,13 +104,20 @@ void Walker::enter_invented(std::string text, bool units_own) {
 
 void Walker::push(Frame frame, Hash arrival) {
   frame.visit = unit_.visits.size();
-  frame.name_hash = hash_of(request_.abstract_path(std::string(frame.name)));
+  const std::string_view path = frame.name;
+  frames_.push_back(frame);
+  rename(path);
   ++frame.file->visits;
   unit_.visits.push_back({.file = frame.file,
-                          .path = frame.name,
+                          .path = path,
                           .wording = mix(request_.setup, frame.file->hash, frame.system, pragmas_.state()),
-                          .arrival = mix(arrival, frame.name_hash)});
-  frames_.push_back(frame);
+                          .arrival = mix(arrival, this->frame().name_hash)});
+}
+
+void Walker::rename(std::string_view name) {
+  const std::string path(name);
+  frames_.back().name_hash = hash_of(request_.abstract_path(path));
+  frames_.back().name = names_[names_.intern_copy(request_.quote_path(path))].text();
   show_file_name();
 }
 
@@ -291,11 +298,7 @@ void Walker::set_line(const Segment& segment) {
   Frame& current = frames_.back();
   current.line_shift = *line - segment.line -
                        std::ranges::count(current.file->text(segment.begin, segment.end), '\n');
-  if (named) {
-    current.name = name.substr(1, name.size() - 2);
-    current.name_hash = hash_of(current.name);
-    show_file_name();
-  }
+  if (named) rename(name.substr(1, name.size() - 2));
   unit_.visits[current.visit].nameless = true;
   
   pragmas_.note_line_directive();

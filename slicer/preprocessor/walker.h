@@ -18,7 +18,7 @@ struct Frame {
   size_t next_segment = 0;
   bool system = false;
   bool units_own = false;
-  // As #line has left them.
+  // As #line has left them. The name is that of __FILE__, and the hash that of the key.
   std::string_view name;
   Hash name_hash = 0;
   uint32_t line_shift = 0;
@@ -48,6 +48,7 @@ class Walker : TokenSource {
   void enter(Header& header, uint32_t line);
   void enter_invented(std::string text, bool units_own);
   void push(Frame frame, Hash arrival);
+  void rename(std::string_view name);
   void show_file_name();
 
   void obey(const Segment& segment);
