@@ -4,6 +4,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -202,6 +203,20 @@ Result<Finished> run(const Command& command, const RunOptions& options) {
     become(command);
   }
   return supervise(child, signals, out, err, options);
+}
+
+void prefer_huge_pages() {
+  constexpr int kRoom = 256 << 20;
+  constexpr uintptr_t kPageMask = 4095;
+  mallopt(M_TOP_PAD, kRoom);
+  mallopt(M_TRIM_THRESHOLD, 2 * kRoom);
+  mallopt(M_MMAP_MAX, 0);
+  // The heap grows by that much at once, and keeps it.
+  void* volatile room = malloc(kRoom / 16);
+  char* start = static_cast<char*>(room);
+  start -= reinterpret_cast<uintptr_t>(start) & kPageMask;
+  madvise(start, kRoom, MADV_HUGEPAGE);
+  free(room);
 }
 
 void keep_heap() {

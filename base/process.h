@@ -60,6 +60,9 @@ Result<Finished> run(const Command& command, const RunOptions& options = {});
 // Makes the heap grow in large steps and keep what is freed, which saves system calls and faults.
 void keep_heap();
 
+// For a process that is about to fill many megabytes, at one fault for each small page.
+void prefer_huge_pages();
+
 // Replaces this process. If that fails, says why and exits as a shell would.
 [[noreturn]] void become(const Command& command);
 

@@ -21,18 +21,20 @@ struct AttributeRow {
 // clang-format off
 inline constexpr auto kAttributes = std::to_array<AttributeRow>({
     {"access", Gist::kMeasuresPointees, true}, {"aligned"}, {"alloc_align"}, {"alloc_size"},
-    {"always_inline"}, {"artificial"}, {"assume"}, {"assume_aligned"}, {"cdecl"}, {"cleanup"},
-    {"cold"}, {"const"}, {"counted_by"}, {"deprecated", Gist::kMarksTypes}, {"designated_init"},
-    {"error"}, {"externally_visible"}, {"fallthrough"}, {"fd_arg"}, {"fd_arg_read"},
-    {"fd_arg_write"}, {"flatten"}, {"format", 0, true}, {"format_arg"}, {"gnu_inline"}, {"hot"},
-    {"leaf"}, {"malloc"}, {"may_alias", Gist::kMarksTypes}, {"mode", 0, true}, {"ms_abi"},
-    {"no_instrument_function"}, {"no_profile_instrument_function"}, {"no_sanitize"},
-    {"no_sanitize_address"}, {"no_sanitize_coverage"}, {"no_sanitize_thread"},
-    {"no_sanitize_undefined"}, {"no_stack_protector"}, {"nocf_check"}, {"noclone"}, {"noinline"},
-    {"noipa"}, {"nonnull"}, {"nonstring"}, {"noreturn"}, {"nothrow"}, {"packed"}, {"pure"},
+    {"always_inline"}, {"artificial"}, {"assume"}, {"assume_aligned"}, {"cdecl"}, {"cf_check"},
+    {"cleanup"}, {"cold"}, {"const"}, {"counted_by"}, {"deprecated", Gist::kMarksTypes},
+    {"designated_init"}, {"error"}, {"externally_visible"}, {"fallthrough"}, {"fd_arg"},
+    {"fd_arg_read"}, {"fd_arg_write"}, {"flatten"}, {"format", 0, true}, {"format_arg"},
+    {"function_return"}, {"gnu_inline"}, {"hot"}, {"indirect_branch"}, {"leaf"}, {"malloc"},
+    {"may_alias", Gist::kMarksTypes}, {"mode", 0, true}, {"ms_abi"}, {"no_instrument_function"},
+    {"no_profile_instrument_function"}, {"no_sanitize"}, {"no_sanitize_address"},
+    {"no_sanitize_coverage"}, {"no_sanitize_thread"}, {"no_sanitize_undefined"},
+    {"no_stack_protector"}, {"nocf_check"}, {"noclone"}, {"noinline"}, {"noipa"}, {"nonnull"},
+    {"nonstring"}, {"noreturn"}, {"nothrow"}, {"packed"}, {"patchable_function_entry"}, {"pure"},
     {"regparm"}, {"returns_nonnull"}, {"returns_twice"}, {"section"}, {"sentinel"}, {"simd"},
     {"sysv_abi"}, {"tls_model"}, {"transparent_union"}, {"unavailable", Gist::kMarksTypes},
     {"unused"}, {"vector_size"}, {"warn_unused_result"}, {"warning"}, {"weak"},
+    {"zero_call_used_regs"},
 });
 
 // GCC turns other code into calls of these, or looks these types up, and heeds their declarations.

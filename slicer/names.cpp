@@ -8,8 +8,8 @@ namespace mlwrap::slicer {
 namespace {
 
 // Only address space is taken for them.
-constexpr size_t kMostNames = size_t{1} << 22;
-constexpr size_t kFirstSlots = size_t{1} << 14;
+constexpr size_t kMostNames = size_t{1} << 21;
+constexpr size_t kFirstSlots = size_t{1} << 16;
 
 constexpr auto kCharacters = [] {
   std::array<char, kFirstWord> all{};
@@ -58,7 +58,7 @@ Name Names::add(std::string_view text, Hash hash, bool is_tag) {
                       .size = static_cast<uint32_t>(text.size()),
                       .is_tag = is_tag});
   if (size() * 2 > slots_.size()) {
-    slots_.assign(slots_.size() * 4, 0);
+    slots_.assign(slots_.size() * 4, {});
     for (Name old = 1; old < name; ++old) place(old);
   }
   place(name);
@@ -67,8 +67,8 @@ Name Names::add(std::string_view text, Hash hash, bool is_tag) {
 
 void Names::place(Name name) {
   size_t slot = symbols_[name].hash;
-  while (slots_[slot & (slots_.size() - 1)] != 0) ++slot;
-  slots_[slot & (slots_.size() - 1)] = name;
+  while (slots_[slot & (slots_.size() - 1)].name != 0) ++slot;
+  slots_[slot & (slots_.size() - 1)] = {name, static_cast<uint32_t>(symbols_[name].hash >> 32)};
 }
 
 }  // namespace mlwrap::slicer

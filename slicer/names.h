@@ -37,12 +37,14 @@ class Names {
   Name intern(std::string_view text) { return intern(text, hash_of(text)); }
   Name intern(std::string_view text, Hash hash, bool is_tag = false) {
     for (size_t slot = hash;; ++slot) {
-      const Name name = slots_[slot & (slots_.size() - 1)];
+      const auto [name, check] = slots_[slot & (slots_.size() - 1)];
       if (name == 0) return add(text, hash, is_tag);
-      if (symbols_[name].hash == hash) return name;
+      if (check == hash >> 32 && symbols_[name].hash == hash) return name;
     }
   }
   Name intern_copy(std::string_view text);
+  // Says that it will soon be interned, which saves a wait for memory.
+  void expect(Hash hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
   // Tags of structures, unions and enumerations are a name space of their own.
   Name tag_of(Name name) { return intern(symbols_[name].text(), ~symbols_[name].hash, true); }
 
@@ -52,12 +54,18 @@ class Names {
   [[nodiscard]] const Dialect& dialect() const { return dialect_; }
 
  private:
+  struct Slot {
+    Name name = 0;
+    // The upper half of its hash.
+    uint32_t check = 0;
+  };
+
   Name add(std::string_view text, Hash hash, bool is_tag);
   void place(Name name);
 
   Dialect dialect_;
   std::vector<Symbol> symbols_;
-  std::vector<Name> slots_;
+  std::vector<Slot> slots_;
   std::deque<std::string> copies_;
 };
 

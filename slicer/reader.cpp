@@ -1,10 +1,14 @@
 #include "slicer/reader.h"
 
+#include <map>
+#include <ranges>
+
 namespace mlwrap::slicer {
 namespace {
 
 // Of one passage, in one record.
 constexpr size_t kMostVersions = 4;
+constexpr size_t kMostTurns = 64;
 
 }  // namespace
 
@@ -69,43 +73,57 @@ void Reader::start_lexer() {
 }
 
 bool Reader::recall() {
-  File& file = *walker_.frame().file;
-  const Contents& record = file.contents;
   while (!memos_.empty() && memos_.front().from < from_) memos_ = memos_.subspan(1);
   versions_tried_ = 0;
   for (const Memo& memo : memos_) {
     if (memo.from != from_) break;
     ++versions_tried_;
-    const size_t first_macro = unit_.macros.size();
-    Hash state = 0;
-    for (const Name recorded : memo.consulted.in(record.consulted)) {
-      const Name name = file.name(recorded, names_);
-      state += names_[name].macro_state;
-      if (names_[name].macro != 0) unit_.macros.push_back(name);
+    File& file = *walker_.frame().file;
+    file.number_names(names_);
+    Gist gist = memo.gist;
+    std::vector<std::pair<Name, Name>> replaced;
+    for (const Stencil& stencil : memo.stencils.in(file.contents.stencils)) {
+      const Symbol& old = names_[file.numbers[stencil.name]];
+      const Name name = names_.intern_copy(std::string(old.text()).replace(
+          stencil.begin, stencil.end - stencil.begin, std::to_string(macros_.counted() + stencil.turn)));
+      gist.tokens += stencil.weight * (names_[name].hash - old.hash);
+      replaced.emplace_back(stencil.name, std::exchange(file.numbers[stencil.name], name));
     }
-    if (state != memo.consulted_state) {
-      unit_.macros.resize(first_macro);
-      continue;
-    }
-    Passage& passage = add_passage(memo.line);
-    passage.gist = memo.gist;
-    passage.macros = Range::since(first_macro, unit_.macros);
-    passage.mentions = {static_cast<uint32_t>(unit_.mentions.size()), memo.mentions.size};
-    passage.members = {static_cast<uint32_t>(unit_.members.size()), memo.members.size};
-    for (const auto [name, roles] : memo.mentions.in(record.mentions)) {
-      unit_.mentions.push_back({file.name(name, names_), roles});
-    }
-    for (const auto [name, type] : memo.members.in(record.members)) {
-      unit_.members.push_back({file.name(name, names_), file.name(type, names_)});
-    }
-    unit_.pieces.push_back({passage.visit, memo.begin, memo.end, memo.line,
-                            static_cast<uint32_t>(unit_.passages.size() - 1), Piece::Kind::start});
-    from_ = offset_ = memo.end;
-    line_ = memo.end_line;
-    tokens_recalled_ += memo.gist.token_count;
-    return true;
+    const bool taken = take_over(memo, gist);
+    for (const auto [recorded, name] : replaced) file.numbers[recorded] = name;
+    if (taken) return true;
   }
   return false;
+}
+
+bool Reader::take_over(const Memo& memo, const Gist& gist) {
+  const Contents& record = walker_.frame().file->contents;
+  const std::span<const Name> numbers = walker_.frame().file->numbers;
+  const size_t first_macro = unit_.macros.size();
+  Hash state = 0;
+  for (const Name recorded : memo.consulted.in(record.consulted)) {
+    const Symbol& symbol = names_[numbers[recorded]];
+    state += symbol.macro_state;
+    if (symbol.macro != 0) unit_.macros.push_back(numbers[recorded]);
+  }
+  if (state != memo.consulted_state) {
+    unit_.macros.resize(first_macro);
+    return false;
+  }
+  Passage& passage = add_passage(memo.line);
+  passage.gist = gist;
+  passage.counts = {macros_.count(memo.turns), memo.turns};
+  passage.macros = Range::since(first_macro, unit_.macros);
+  passage.mentions = {static_cast<uint32_t>(unit_.mentions.size()), memo.mentions.size};
+  passage.members = {static_cast<uint32_t>(unit_.members.size()), memo.members.size};
+  for (const auto [name, roles] : memo.mentions.in(record.mentions)) unit_.mentions.push_back({numbers[name], roles});
+  for (const auto [name, type] : memo.members.in(record.members)) unit_.members.push_back({numbers[name], numbers[type]});
+  unit_.pieces.push_back({passage.visit, memo.begin, memo.end, memo.line,
+                          static_cast<uint32_t>(unit_.passages.size() - 1), Piece::Kind::start});
+  from_ = offset_ = memo.end;
+  line_ = memo.end_line;
+  tokens_recalled_ += gist.token_count;
+  return true;
 }
 
 Token Reader::pull(Reach reach) {
@@ -191,27 +209,56 @@ void Reader::finish() {
   Gist& gist = passage.gist;
   gist.token_count = tokens_.size();
   gist.wording = mix(gist.wording, usage.spelling);
-  for (const Token& token : tokens_) {
-    gist.tokens = mix(gist.tokens, names_[token.name].hash);
-    if (token.has(Token::kFromCounter)) gist.wording = mix(gist.wording, names_[token.name].hash);
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const Hash hash = names_[tokens_[i].name].hash;
+    gist.tokens += hash * Gist::weight(i);
+    // What GCC says does not depend on the number in a name.
+    if (tokens_[i].has(Token::kFromCounter) && tokens_[i].kind != Kind::identifier) gist.wording = mix(gist.wording, hash);
   }
   // The last two would hold even if spaces in a string, or a line, were not GCC's.
-  gist.content = mix(gist.tokens, draft_->raw, usage.tokens, usage.stringified ? draft_->spacing : 0,
+  gist.content = mix(draft_->raw, usage.tokens, usage.stringified ? draft_->spacing : 0,
                      usage.took_line ? mix(passage.line, gist.layout) : 0);
   passage.counts.size = macros_.counted() - passage.counts.begin;
   passage.macros = {static_cast<uint32_t>(unit_.macros.size()), static_cast<uint32_t>(usage.consulted.size())};
   unit_.macros.append_range(usage.consulted);
-  summariser_.summarise(tokens_, passage);
-
   const Frame& frame = walker_.frame();
   const bool repeatable = !draft_->in_pieces && !usage.units_own && !frame.units_own &&
                           (gist.traits & Gist::kHasPragma) == 0 && !unit_.visits[frame.visit].nameless;
-  if (repeatable && versions_tried_ < kMostVersions) {
-    frame.file->new_memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin, piece_.end,
-                                     piece_.line, line_, 0, passage.macros, passage.mentions, passage.members});
+  const auto stencils = repeatable && versions_tried_ < kMostVersions ? cut_stencils(passage.counts) : std::nullopt;
+  summariser_.summarise(tokens_, passage);
+  if (stencils) {
+    frame.file->new_memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin, piece_.end, piece_.line, line_,
+                                     passage.counts.size, passage.macros, passage.mentions, passage.members, *stencils});
   }
   from_ = offset_;
   draft_.reset();
+}
+
+// Nothing unless each value shows only in names, and it is plain to see where.
+std::optional<Range> Reader::cut_stencils(Range counts) {
+  if (counts.size == 0) return Range{};
+  if (counts.size > kMostTurns) return std::nullopt;
+  std::map<Name, Stencil> stencils;
+  for (const Name name : expander_.usage().counted) {
+    const std::string_view text = names_[name].text();
+    size_t places = 0;
+    for (uint16_t turn = 0; turn < counts.size; ++turn) {
+      const std::string digits = std::to_string(counts.begin + turn);
+      for (size_t at = 0; (at = text.find(digits, at)) != std::string_view::npos; ++at, ++places) {
+        stencils[name] = {0, name, turn, static_cast<uint8_t>(at), static_cast<uint8_t>(at + digits.size())};
+      }
+    }
+    if (places != 1 || text.size() > UINT8_MAX) return std::nullopt;
+  }
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    const auto stencil = stencils.find(tokens_[i].name);
+    if (tokens_[i].has(Token::kFromCounter) != (stencil != stencils.end())) return std::nullopt;
+    if (stencil != stencils.end()) stencil->second.weight += Gist::weight(i);
+  }
+  std::vector<Stencil>& pool = walker_.frame().file->new_stencils;
+  const size_t first = pool.size();
+  pool.append_range(std::views::values(stencils));
+  return Range::since(first, pool);
 }
 
 }  // namespace mlwrap::slicer

@@ -39,6 +39,8 @@ class Reader : TokenSource {
   bool start_run(bool among_arguments);
   void start_lexer();
   bool recall();
+  bool take_over(const Memo& memo, const Gist& gist);
+  std::optional<Range> cut_stencils(Range counts);
   void take(const Token& token);
   void take_pragma();
   Passage& add_passage(uint32_t line);

@@ -13,8 +13,8 @@ namespace mlwrap::slicer {
 namespace {
 
 constexpr size_t kMostChangesShown = 3;
-// Only address space is taken for what is not used.
-constexpr size_t kUsualPassages = size_t{1} << 16;
+// Room for a unit of the kernel.
+constexpr size_t kUsualPassages = 20'000;
 
 Dialect dialect_of(std::string_view predefined) {
   const auto value = [&](const std::string& name) {
@@ -50,7 +50,10 @@ struct Slice::Work {
     vetted_passages = shelf.are_vetted(bindings->fingerprints());
     vetted_visits = shelf.are_vetted(
         {unit.visits | std::views::transform(&Visit::wording) | std::ranges::to<std::vector>()});
-    needed.emplace(select([&](size_t i) { return request.needs_everything || bindings->is_essential(i); }));
+    const uint32_t emitting = request.keeps_unused_statics ? Gist::kHasLocalStatic : 0;
+    needed.emplace(select([&](size_t i) {
+      return request.needs_everything || bindings->is_essential(i) || (unit.passages[i].gist.traits & emitting) != 0;
+    }));
     kept.emplace(*needed);
     for (size_t i = 0; i < unit.passages.size(); ++i) {
       if (!vetted_passages[i]) kept->add(i);
@@ -63,7 +66,7 @@ struct Slice::Work {
     unit.pieces.reserve(4 * kUsualPassages);
     unit.macro_uses.reserve(4 * kUsualPassages);
     unit.mentions.reserve(16 * kUsualPassages);
-    unit.members.reserve(kUsualPassages);
+    unit.members.reserve(2 * kUsualPassages);
     unit.macros.reserve(16 * kUsualPassages);
     Walker walker(request, names, macros, sources, questions, unit);
     Reader reader(names, macros, walker, unit);
@@ -93,7 +96,7 @@ struct Slice::Work {
   }
 
   [[nodiscard]] Hash part_of_key(const Passage& passage) const {
-    Hash hash = mix(passage.gist.content, passage.system);
+    Hash hash = mix(passage.gist.tokens, passage.gist.content, passage.system);
     if (request.describes_source || request.needs_everything) hash = mix(hash, passage.gist.layout);
     return request.describes_source ? mix(hash, passage.place) : hash;
   }
@@ -160,6 +163,7 @@ Slice::Slice(std::unique_ptr<Work> work) : work_(std::move(work)) {}
 Slice::~Slice() = default;
 
 Result<std::unique_ptr<Slice>> Slice::find(Request request, const Shelf& shelf) {
+  prefer_huge_pages();
   try {
     return std::unique_ptr<Slice>(new Slice(std::make_unique<Work>(std::move(request), shelf)));
   } catch (const Unsupported& trouble) {
@@ -271,7 +275,7 @@ Result<> Slice::agrees_with(const std::string& preprocessed) const try {
   for (const Passage& passage : work_->unit.passages) {
     const auto part = rest.first(std::min<size_t>(rest.size(), passage.gist.token_count));
     Hash hash = 0;
-    for (const Name name : part) hash = mix(hash, names[name].hash);
+    for (size_t i = 0; i < part.size(); ++i) hash += names[part[i]].hash * Gist::weight(i);
     if (hash != passage.gist.tokens) return failure(work_->describe(passage) + " has other tokens in GCC's output");
     rest = rest.subspan(part.size());
   }

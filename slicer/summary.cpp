@@ -339,6 +339,14 @@ void Summariser::expression(bool single) {
   --depth_;
 }
 
+// GCC emits one that is volatile in any case.
+void Summariser::local_static() {
+  passage_->gist.traits |= Gist::kHasLocalStatic;
+  for (const Token* next = at_ - 2; next != end_ && (next < at_ || (next->name != '=' && next->name != ';')); ++next) {
+    if (names_[next->name].text().contains("volatile")) passage_->gist.traits |= Gist::kEssential;
+  }
+}
+
 void Summariser::word_in_expression() {
   constexpr uint32_t kOperand = Mention::kHead | Mention::kOperand;
   const Keyword kind = keyword();
@@ -346,8 +354,7 @@ void Summariser::word_in_expression() {
   if (kind == Keyword::extern_ && in_body_) return declaration(Scope::block);
   const Name before = at_[-1].name;
   const Name name = (at_++)->name;
-  // GCC emits some static variables even from a function that it leaves out.
-  if (kind == Keyword::static_ && in_body_) passage_->gist.traits |= Gist::kEssential;
+  if (kind == Keyword::static_ && in_body_) local_static();
   if (role_of(kind) != 0) {
     attributes();
     const bool named = at_name();

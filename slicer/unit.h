@@ -80,11 +80,16 @@ struct Gist {
   // Its code tells where it stands.
   static constexpr uint32_t kTellsPlace = 1 << 3;
   static constexpr uint32_t kHasPragma = 1 << 4;
+  // GCC emits that, even from a function that it leaves out, unless it may reorder the unit.
+  static constexpr uint32_t kHasLocalStatic = 1 << 5;
+
+  // So that one token can be exchanged, `tokens` is a sum of each one's hash times this.
+  static constexpr Hash weight(size_t position) { return mix(position, 0) | 1; }
 
   // Of the tokens after preprocessing, and of those outside the bodies of functions.
   Hash tokens = 0;
   Hash head = 0;
-  // Of all that decides its code: the tokens, and the macros that they came from.
+  // Of what else may decide its code: the tokens as written, and the macros that were expanded.
   Hash content = 0;
   // Of its bytes and those of its macros, which decide what GCC says about it.
   Hash wording = 0;

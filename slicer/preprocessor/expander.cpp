@@ -240,8 +240,11 @@ void Expander::append(Product& product, const Token& place, std::span<const Toke
     if (joined.size() > kLongestToken) throw Unsupported{"a token that is too long"};
     Token pasted = Lexer::single(names_, std::move(joined.append(names_[tokens[0].name].text())));
     const uint8_t both = out.back().flags | tokens[0].flags;
-    pasted.flags = out.back().flags & kSpacing;
-    if (pasted.kind == Kind::number) pasted.flags |= both & Token::kFromCounter;
+    pasted.flags = (out.back().flags & kSpacing) | (both & Token::kFromCounter);
+    if (pasted.has(Token::kFromCounter) && pasted.kind == Kind::identifier) {
+      usage_.counted.push_back(pasted.name);
+      usage_.units_own |= names_[pasted.name].macro != 0;
+    }
     out.back() = pasted;
   } else {
     Token& first = out.emplace_back(tokens[0]);
@@ -258,6 +261,7 @@ Token Expander::stringify(std::span<const Token> tokens) {
   usage_.stringified = true;
   std::string text = "\"";
   for (const Token& token : tokens) {
+    usage_.units_own |= token.has(Token::kFromCounter);
     if (text.size() > 1 && token.has(Token::kAfterSpace)) text += ' ';
     if (token.kind == Kind::literal) {
       append_escaped(text, names_[token.name].text());
@@ -289,7 +293,6 @@ Token Expander::value_of(const Token& name) {
     case Builtin::counter:
       text = std::to_string(macros_.count());
       flags |= Token::kFromCounter;
-      usage_.units_own = true;
       break;
     case Builtin::question: {
       std::string question(symbol.text());

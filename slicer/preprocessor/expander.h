@@ -32,6 +32,8 @@ struct Usage {
   // Of the macros that were expanded: as they are spelled, and by their tokens.
   Hash spelling = 0;
   Hash tokens = 0;
+  // The identifiers that were pasted from a value of __COUNTER__.
+  std::vector<Name> counted{};
   bool stringified = false;
   bool took_line = false;
   // Another unit is unlikely to expand it alike.

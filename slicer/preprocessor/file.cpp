@@ -24,11 +24,15 @@ class Recorder {
         spellings_(std::from_range, old.spellings),
         consulted_(std::from_range, old.consulted),
         mentions_(std::from_range, old.mentions),
-        members_(std::from_range, old.members) {
+        members_(std::from_range, old.members), stencils_(std::from_range, old.stencils) {
     for (size_t i = 0; i < recorded_.size(); ++i) numbers_[recorded_[i].hash] = i + 1;
   }
 
-  void add(Memo memo) {
+  void add(Memo memo, const std::vector<Stencil>& stencils) {
+    memo.stencils = copy(memo.stencils, stencils, stencils_, [&](Stencil one) {
+      one.name = number(one.name);
+      return one;
+    });
     memo.consulted = copy(memo.consulted, unit_.macros, consulted_, [&](Name one) { return number(one); });
     memo.mentions = copy(memo.mentions, unit_.mentions, mentions_,
                          [&](Mention one) { return Mention{number(one.name), one.roles}; });
@@ -40,7 +44,7 @@ class Recorder {
   std::string finish(const File& file) {
     std::ranges::stable_sort(memos_, {}, &Memo::from);
     const Contents contents{file.contents.text, file.contents.segments, memos_, recorded_,
-                            spellings_, consulted_, mentions_, members_};
+                            spellings_, consulted_, mentions_, members_, stencils_};
     std::string record;
     const auto put = [&](const void* bytes, size_t size) {
       record.append(static_cast<const char*>(bytes), size).resize(padded(record.size()));
@@ -82,6 +86,7 @@ class Recorder {
   std::vector<Name> consulted_;
   std::vector<Mention> mentions_;
   std::vector<Member> members_;
+  std::vector<Stencil> stencils_;
   std::unordered_map<Hash, Name> numbers_;
 };
 
@@ -104,7 +109,7 @@ File::File(const Stamp& stamp, std::string_view record) : stamp(stamp) {
     at += 1 + (padded(list.size_bytes()) / sizeof *at);
   };
   std::apply([&](auto&... lists) { (take_list(lists), ...); }, Contents::fields(contents));
-  numbers_.resize(contents.names.size() + 1);
+  
 }
 
 const Segment* File::guard() const {
@@ -114,16 +119,20 @@ const Segment* File::guard() const {
   return &contents.segments[real.front().next] == &real.back() ? &real.front() : nullptr;
 }
 
-void File::look_up(Name recorded, Names& names) {
-  const RecordedName& name = contents.names[recorded - 1];
-  numbers_[recorded] =
-      names.intern({contents.spellings.data() + name.offset, name.size}, name.hash, name.is_tag);
+void File::number_names(Names& names) {
+  if (!numbers.empty()) return;
+  numbers.reserve(contents.names.size() + 1);
+  numbers.push_back(0);
+  for (const RecordedName& name : contents.names) names.expect(name.hash);
+  for (const RecordedName& name : contents.names) {
+    numbers.push_back(names.intern({contents.spellings.data() + name.offset, name.size}, name.hash, name.is_tag));
+  }
 }
 
 std::string File::better_record(const Unit& unit, const Names& names) const {
   if (own_text_.empty() && new_memos.size() * kMissingPart <= contents.memos.size()) return "";
   Recorder recorder(contents, unit, names);
-  for (const Memo& memo : new_memos) recorder.add(memo);
+  for (const Memo& memo : new_memos) recorder.add(memo, new_stencils);
   return recorder.finish(*this);
 }
 

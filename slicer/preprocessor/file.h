@@ -10,6 +10,17 @@
 
 namespace mlwrap::slicer {
 
+// A name that has a value of __COUNTER__ in it, such as `check_12`, and so differs between units.
+struct Stencil {
+  // The sum of those of the tokens that spell it.
+  Hash weight = 0;
+  Name name = 0;
+  // Which of the passage's values it has, and where its digits stand.
+  uint16_t turn = 0;
+  uint8_t begin = 0;
+  uint8_t end = 0;
+};
+
 // A passage as an earlier unit read it. It reads the same again if the names that it consulted are
 // in the same state.
 struct Memo {
@@ -21,10 +32,12 @@ struct Memo {
   uint32_t end = 0;
   uint32_t line = 0;
   uint32_t end_line = 0;
-  uint32_t unused = 0;
+  // Of __COUNTER__.
+  uint32_t turns = 0;
   Range consulted;
   Range mentions;
   Range members;
+  Range stencils;
 };
 
 struct RecordedName {
@@ -46,10 +59,11 @@ struct Contents {
   std::span<const Name> consulted;
   std::span<const Mention> mentions;
   std::span<const Member> members;
+  std::span<const Stencil> stencils;
 
   static auto fields(auto& self) {
     return std::tie(self.text, self.segments, self.memos, self.names, self.spellings,
-                    self.consulted, self.mentions, self.members);
+                    self.consulted, self.mentions, self.members, self.stencils);
   }
 };
 
@@ -66,11 +80,8 @@ struct File {
   }
   // The #ifndef that holds all of the file, if there is one.
   [[nodiscard]] const Segment* guard() const;
-  // The unit's number for one of the record's names.
-  Name name(Name recorded, Names& names) {
-    if (numbers_[recorded] == 0 && recorded != 0) look_up(recorded, names);
-    return numbers_[recorded];
-  }
+  // Gives each of the record's names its number in the unit. Does nothing the second time.
+  void number_names(Names& names);
 
   // Empty unless it would save later units more than the present record does.
   [[nodiscard]] std::string better_record(const Unit& unit, const Names& names) const;
@@ -78,17 +89,20 @@ struct File {
   Stamp stamp;
   Hash hash = 0;
   Contents contents;
-  // What this unit had to read itself. Their ranges point into the unit.
+  // What this unit had to read itself. Their other ranges point into the unit.
   std::vector<Memo> new_memos;
+  std::vector<Stencil> new_stencils;
+  // By their numbers in the record.
+  std::vector<Name> numbers;
   bool once = false;
   uint32_t visits = 0;
 
  private:
-  void look_up(Name recorded, Names& names);
+  
 
   std::string own_text_;
   std::vector<Segment> own_segments_;
-  std::vector<Name> numbers_;
+  
 };
 
 }  // namespace mlwrap::slicer

@@ -6,7 +6,7 @@
 namespace mlwrap::slicer {
 namespace {
 
-constexpr size_t kUsualMacros = size_t{1} << 16;
+constexpr size_t kUsualMacros = size_t{1} << 15;
 
 [[noreturn]] void malformed() { throw Unsupported{"a malformed macro"}; }
 
@@ -95,11 +95,6 @@ void Macros::set_text(Name name, std::string_view text) {
   if (macros_[symbol.macro].builtin != Builtin::file) return;
   macros_[symbol.macro].definition = text;
   symbol.macro_state = hash_of(text);
-}
-
-uint32_t Macros::count() {
-  names_[word("__COUNTER__")].macro_state = mix(counter_, 1);
-  return counter_++;
 }
 
 const MacroBody& Macros::body_of(const Symbol& symbol) {

@@ -37,8 +37,8 @@ class Macros {
   void undefine(Name name);
   // For the builtins that stand for a file's name.
   void set_text(Name name, std::string_view text);
-  // Gives the next value of __COUNTER__, and moves on.
-  uint32_t count();
+  // Takes so many values of __COUNTER__, and gives the first.
+  uint32_t count(uint32_t turns = 1) { return std::exchange(counter_, counter_ + turns); }
   [[nodiscard]] uint32_t counted() const { return counter_; }
 
   const Macro& operator[](const Symbol& symbol) const { return macros_[symbol.macro]; }
