@@ -126,7 +126,7 @@ protocol::SliceReport SliceJob::report(const Attempt* result, const cache::Harve
   std::unordered_set<std::string_view> covered;
   for (const slicer::Lookup& lookup : slice_->lookups()) covered.insert(lookup.path);
   std::vector<cache::Event> events = result->trace->events();
-  std::erase_if(events, [&](const cache::Event& event) { return event.by_front_end && covered.contains(event.name); });
+  std::erase_if(events, [&](const cache::Event& event) { return (event.by_front_end || event.act == cache::Act::resolved) && covered.contains(event.name); });
   if (auto observed = cache::observe(events, begin_.call)) {
     report.key = key();
     report.named_files = slice_->fingerprint_of_named_files(outputs->err);

@@ -1,0 +1,1 @@
+"""Measures slices in the projects' own builds."""
