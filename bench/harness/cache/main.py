@@ -76,7 +76,9 @@ def _measure_units(subject: Subject, tools: Toolbox, sections: dict[str, Section
                    options: argparse.Namespace) -> None:
     """The parts share their caches: the first to need a unit compiles it."""
     units = sample(recorded_units(subject, options.work, tools.folder), options.units)
-    cached, uncached = tools.mlwrap("mlwrap"), tools.mlwrap("off", MLWRAP_CACHE="off")
+    # Slices need the cache, and would hide what it costs.
+    cached = tools.mlwrap("mlwrap", MLWRAP_SLICE="never")
+    uncached = tools.mlwrap("off", MLWRAP_CACHE="off")
     contenders: dict[str, tuple[Tool, Tool]] = {"mlwrap": (uncached, cached)}
     if ccache := tools.ccache():
         contenders[f"ccache {ccache.version()}"] = (Tool(), ccache)
