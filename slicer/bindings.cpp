@@ -163,7 +163,8 @@ void Bindings::follow(Name name) {
   }
 }
 
-// GCC reports a static that nothing uses or defines, so all that touches one must stay.
+// GCC reports a static that nothing uses or defines, and compiles a variable otherwise if anything
+// takes its address. So its users stay; of a function's, one caller is enough.
 void Bindings::mark_watchers() {
   std::vector<bool> watched(bindings_.size());
   for (size_t name = 0; name < bindings_.size(); ++name) {
@@ -173,7 +174,10 @@ void Bindings::mark_watchers() {
   }
   for (size_t i = 0; i < unit_.passages.size(); ++i) {
     for (const Mention& mention : unit_.passages[i].mentions.in(unit_.mentions)) {
-      if (watched[mention.name] && mention.roles != Mention::kMember && i >= introduction_of(mention.name)) essential_[i] = true;
+      if (!watched[mention.name] || mention.roles == Mention::kMember || i < introduction_of(mention.name)) continue;
+      essential_[i] = true;
+      const bool calls = mention.roles == (Mention::kBody | Mention::kCalled);
+      if (calls && (bindings_[mention.name].roles & Mention::kDefined) != 0) watched[mention.name] = false;
     }
   }
 }

@@ -49,7 +49,7 @@ struct Request {
   // The result tells where things stand in the source, and all about each type that it mentions.
   bool describes_source = false;
   bool strict_aliasing = true;
-  bool keeps_unused_statics = true;
+  
   // No declaration counts as unused, so an equal key means equal bytes.
   bool needs_everything = false;
   // How a path is spelled in the key, and by __FILE__.

@@ -50,10 +50,7 @@ struct Slice::Work {
     vetted_passages = shelf.are_vetted(bindings->fingerprints());
     vetted_visits = shelf.are_vetted(
         {unit.visits | std::views::transform(&Visit::wording) | std::ranges::to<std::vector>()});
-    const uint32_t emitting = request.keeps_unused_statics ? Gist::kHasLocalStatic : 0;
-    needed.emplace(select([&](size_t i) {
-      return request.needs_everything || bindings->is_essential(i) || (unit.passages[i].gist.traits & emitting) != 0;
-    }));
+    needed.emplace(select([&](size_t i) { return request.needs_everything || bindings->is_essential(i); }));
     kept.emplace(*needed);
     for (size_t i = 0; i < unit.passages.size(); ++i) {
       if (!vetted_passages[i]) kept->add(i);

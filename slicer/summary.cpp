@@ -272,7 +272,7 @@ void Summariser::definition(const Token* start, const Specifiers& specifiers, Na
   const Token* body = at_;
   in_body_ = true;
   for (at_ = start; at_ < body;) {
-    if (at_->kind == Kind::identifier && keyword() != Keyword::static_ && keyword() != Keyword::extern_) {
+    if (at_->kind == Kind::identifier && keyword() != Keyword::extern_) {
       word_in_expression();
     } else {
       ++at_;
@@ -302,7 +302,9 @@ void Summariser::attribute() {
   const std::string_view name = names_[(at_++)->name].text();
   const AttributeRow* row = attribute_named(name);
   const bool visible = name.contains("visibility") && at_->name == '(' && names_[at_[1].name].text() == "\"default\"";
-  if (row == nullptr && !visible) passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes;
+  // A function that GCC leaves out takes its static variables with it.
+  const bool local = in_body_ && (name == "used" || name == "__used__");
+  if (row == nullptr && !visible && !local) passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes;
   if (row != nullptr) passage_->gist.traits |= row->traits;
   gnu_inline_ |= row != nullptr && row->name == "gnu_inline";
   if (!skip('(')) return;
@@ -339,14 +341,6 @@ void Summariser::expression(bool single) {
   --depth_;
 }
 
-// GCC emits one that is volatile in any case.
-void Summariser::local_static() {
-  passage_->gist.traits |= Gist::kHasLocalStatic;
-  for (const Token* next = at_ - 2; next != end_ && (next < at_ || (next->name != '=' && next->name != ';')); ++next) {
-    if (names_[next->name].text().contains("volatile")) passage_->gist.traits |= Gist::kEssential;
-  }
-}
-
 void Summariser::word_in_expression() {
   constexpr uint32_t kOperand = Mention::kHead | Mention::kOperand;
   const Keyword kind = keyword();
@@ -354,7 +348,7 @@ void Summariser::word_in_expression() {
   if (kind == Keyword::extern_ && in_body_) return declaration(Scope::block);
   const Name before = at_[-1].name;
   const Name name = (at_++)->name;
-  if (kind == Keyword::static_ && in_body_) local_static();
+  
   if (role_of(kind) != 0) {
     attributes();
     const bool named = at_name();

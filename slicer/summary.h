@@ -52,7 +52,7 @@ class Summariser {
   // Up to the bracket that closes the present one, or to a comma or semicolon if `single`.
   void expression(bool single);
   void word_in_expression();
-  void local_static();
+  
   void parenthesised();
   void mention_everything(const Token* start);
 

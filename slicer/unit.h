@@ -80,8 +80,6 @@ struct Gist {
   // Its code tells where it stands.
   static constexpr uint32_t kTellsPlace = 1 << 3;
   static constexpr uint32_t kHasPragma = 1 << 4;
-  // GCC emits that, even from a function that it leaves out, unless it may reorder the unit.
-  static constexpr uint32_t kHasLocalStatic = 1 << 5;
 
   // So that one token can be exchanged, `tokens` is a sum of each one's hash times this.
   static constexpr Hash weight(size_t position) { return mix(position, 0) | 1; }

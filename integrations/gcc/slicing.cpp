@@ -95,8 +95,7 @@ Result<SliceOptions> slice_options(const Compile& compile) {
   });
   request.quote_path = [maps](const std::string& path) { return mapped(maps, Effect::macro_map, path); };
   bool debug = false;
-  bool optimising = false;
-  bool in_order = false;
+  
   for (const Argument& argument : compile.arguments) {
     const auto& [effect, name, value, words] = argument;
     const std::string word = name + value;
@@ -107,8 +106,7 @@ Result<SliceOptions> slice_options(const Compile& compile) {
     }
     debug = effect == Effect::debug_on || (debug && effect != Effect::debug_off);
     if (word.ends_with("strict-aliasing") && word.starts_with("-f")) request.strict_aliasing = !word.starts_with("-fno-");
-    if (word.starts_with("-O")) optimising = word != "-O0";
-    in_order |= word == "-fno-toplevel-reorder";
+    
     if (effect == Effect::dependencies || effect == Effect::dependencies_in) options.lists_system_headers = !contains(name, "MMD");
     options.phony_targets |= effect == Effect::phony_targets;
     if (concerns_outputs(effect) || matches_any(kPerUnit, word)) continue;
@@ -123,7 +121,7 @@ Result<SliceOptions> slice_options(const Compile& compile) {
   if (const char* path = getenv("CPATH"); path != nullptr && *path != '\0') {
     for (const std::string_view folder : split(path, ':')) options.user_folders.emplace_back(folder.empty() ? "." : folder);
   }
-  request.keeps_unused_statics = !optimising || in_order;
+  
   // Assembly text tells the line of each `asm`.
   request.describes_source = debug || compile.to_assembly;
   return options;

@@ -77,6 +77,8 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"FallingThrough", "static inline int f(int a) {\n  switch (a) {\n  case 0: a++; /* fall through */\n#if 1\n  case 1: a++;\n#endif\n"
                                "  /* fall through */\n  default: return a;\n  }\n}", "int g(int a) { return f(a); }", "-Wextra", "may fall through"},
         Case{"StaticInUnusedCode", "static int counter;\nstatic inline int next(void) { return ++counter; }", ""},
+        Case{"StaticFunctionInUnusedCode", "static int base(int n) { return n ? base(n - 1) : 0; }\nstatic inline int a(void) { return base(1); }\n"
+                                           "static inline int b(void) { return base(2); }", ""},
         Case{"Deprecated", "struct __attribute__((deprecated)) old { int i; };", "struct old* p;", "-std=gnu17", "deprecated"},
         Case{"NothingLeft", "long other(void);", "", "-pedantic"}),
     kByName);
