@@ -70,7 +70,8 @@ Result<std::string> normalise(const SettingRow& row, std::string_view text,
       if (find_row(kPolicies, lower_case(word)) != nullptr) return lower_case(word);
       return failure(mlwrap::quoted(word) + " is not one of " + names_in(kPolicies));
     case ValueKind::slicing:
-      if (is_among(std::array{"auto", "always", "never"}, lower_case(word))) return lower_case(word);
+      if (is_among(std::array{"auto", "always", "never"}, lower_case(word)))
+        return lower_case(word);
       return failure(mlwrap::quoted(word) + " is not one of auto, always, never");
     case ValueKind::toggle:
       if (const auto on = parse_switch(word)) return *on ? "true" : "false";

@@ -18,7 +18,8 @@ std::string next_name(std::string_view& text) {
   return name;
 }
 
-std::string rules_for(const std::vector<std::string>& names, const std::string& target, bool phony_targets) {
+std::string rules_for(const std::vector<std::string>& names, const std::string& target,
+                      bool phony_targets) {
   std::string rule = target + ":";
   size_t column = rule.size();
   for (const std::string& name : names) {
@@ -55,7 +56,8 @@ std::string move_dependencies(std::string_view text, const Roots& from, const Ro
                               const std::string& target) {
   next_name(text);
   std::vector<std::string> names;
-  for (std::string name; !(name = next_name(text)).empty();) names.push_back(to.concrete(from.abstract(name)));
+  for (std::string name; !(name = next_name(text)).empty();)
+    names.push_back(to.concrete(from.abstract(name)));
   return rules_for(names, target, text.size() > 1);
 }
 

@@ -144,8 +144,9 @@ std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Fi
 
 std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Outputs& outputs,
                                       const Call& call, Leads leads) {
-  return observe(events, call).transform(
-      [&](Observed observed) { return bundle(std::move(observed), outputs, call, leads); });
+  return observe(events, call).transform([&](Observed observed) {
+    return bundle(std::move(observed), outputs, call, leads);
+  });
 }
 
 }  // namespace mlwrap::cache

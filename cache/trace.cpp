@@ -39,7 +39,10 @@ std::vector<Event> Trace::events() const {
     TraceEvent event;
     std::memcpy(&event, &log_[at], sizeof event);
     if (at + event.total_bytes() > end) return {};
-    events.push_back({event.act, {log_.data() + at + sizeof event, event.name_bytes}, event.stamp, event.by_front_end});
+    events.push_back({event.act,
+                      {log_.data() + at + sizeof event, event.name_bytes},
+                      event.stamp,
+                      event.by_front_end});
     at += event.total_bytes();
   }
   return events;

@@ -47,8 +47,7 @@ Admitted named(const std::string& key, cache::Conditions conditions, const Compi
 }  // namespace
 
 std::optional<CompileRecord> read_record(const std::string& path) {
-  auto record =
-      cache::read_as<CompileRecord>(path, cache::Part::record);
+  auto record = cache::read_as<CompileRecord>(path, cache::Part::record);
   return record && record->consistent() ? record : std::nullopt;
 }
 
@@ -84,13 +83,16 @@ std::string CacheVisit::look_up() {
 }
 
 std::string CacheVisit::slice_key(const std::string& slice) const {
-  return to_hex(digest_of(wire::encode(std::string("slice ") + kVersion, setup_, request_.call.compiler, slice)));
+  return to_hex(digest_of(
+      wire::encode(std::string("slice ") + kVersion, setup_, request_.call.compiler, slice)));
 }
 
-std::optional<std::pair<Admitted, cache::SliceLink>> CacheVisit::look_up_slice(const std::string& slice) {
+std::optional<std::pair<Admitted, cache::SliceLink>> CacheVisit::look_up_slice(
+    const std::string& slice) {
   for (const std::string& name : services_.store.entries_for(slice_key(slice))) {
     auto conditions = read_conditions(name);
-    auto link = cache::read_as<cache::SliceLink>(services_.store.path_of(name), cache::Part::outputs);
+    auto link =
+        cache::read_as<cache::SliceLink>(services_.store.path_of(name), cache::Part::outputs);
     if (!conditions || !link || !file_exists(services_.store.path_of(link->entry))) {
       services_.store.remove(name);
     } else if (!objection_to(link->entry, *conditions, false)) {
@@ -166,7 +168,8 @@ Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
   return objections.empty() ? Cause{Counter::first_compile} : objections.front();
 }
 
-std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest, const CompileRecord& record,
+std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest,
+                                                 const CompileRecord& record,
                                                  const cache::Conditions* inherited) {
   const cache::Call& call = request_.call;
   auto inputs = cache::confirm(harvest.observations, call, inspector_);
@@ -183,7 +186,8 @@ std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest, 
                                .compile_us = record.wall_us};
   std::set<Dependence> dependences(std::from_range, harvest.depends_on);
   if (inherited != nullptr) {
-    for (const cache::Binding& binding : inherited->bindings) dependences.insert(binding.dependence);
+    for (const cache::Binding& binding : inherited->bindings)
+      dependences.insert(binding.dependence);
     conditions.inputs.append_range(inherited->inputs);
     conditions.model = inherited->model;
   }
@@ -193,14 +197,21 @@ std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest, 
   return named(key_, std::move(conditions), record);
 }
 
-std::optional<Admitted> CacheVisit::admit_slice(const protocol::SliceReport& slice, const cache::Conditions& whole,
+std::optional<Admitted> CacheVisit::admit_slice(const protocol::SliceReport& slice,
+                                                const cache::Conditions& whole,
                                                 const CompileRecord& record) {
   if (slice.key.empty()) return std::nullopt;
   auto inputs = cache::confirm(slice.observations, request_.call, inspector_);
   if (!inputs) return std::nullopt;
   return named(slice_key(slice.key),
-               {.bindings = whole.bindings, .inputs = std::move(*inputs), .advice = whole.advice, .model = whole.model,
-                .compiler = {}, .words = {}, .setup = {}, .compile_us = whole.compile_us},
+               {.bindings = whole.bindings,
+                .inputs = std::move(*inputs),
+                .advice = whole.advice,
+                .model = whole.model,
+                .compiler = {},
+                .words = {},
+                .setup = {},
+                .compile_us = whole.compile_us},
                record);
 }
 

@@ -34,8 +34,8 @@ class CacheVisit {
   std::expected<Admitted, Cause> admit(const cache::Harvest& harvest, const CompileRecord& record,
                                        const cache::Conditions* inherited = nullptr);
   // The entry under the slice's key, for a result that has just been admitted.
-  std::optional<Admitted> admit_slice(const protocol::SliceReport& slice, const cache::Conditions& whole,
-                                      const CompileRecord& record);
+  std::optional<Admitted> admit_slice(const protocol::SliceReport& slice,
+                                      const cache::Conditions& whole, const CompileRecord& record);
 
  private:
   // Nothing if the entry is right for the call.

@@ -140,11 +140,14 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   record_.outcome.functions.resize(record_.decisions.size());  // The compiler may have crashed.
   record_.unstored = std::move(report.unstored);
   record_.slice = std::move(report.slice.record);
-  // A slice that has misled GCC is tried again only once an edit has made the daemon forget the retry.
+  // A slice that has misled GCC is tried again only once an edit has made the daemon forget the
+  // retry.
   record_.slice.spoiled |= was_spoiled_ && remembered_;
   services_.slicing.learn(family_, record_);
-  const bool by_edit = record_.miss.reason == Counter::input_changed || record_.miss.reason == Counter::source_changed;
-  if (by_edit && !report.slice.changes.empty()) record_.miss.detail += "; in its slice, " + report.slice.changes;
+  const bool by_edit = record_.miss.reason == Counter::input_changed ||
+                       record_.miss.reason == Counter::source_changed;
+  if (by_edit && !report.slice.changes.empty())
+    record_.miss.detail += "; in its slice, " + report.slice.changes;
   slice_entry_.reset();
   chore_ = Chore::store;
   // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
@@ -211,12 +214,14 @@ void CompileTalk::store(const CompileRecord& record) {
                                   wire::encode(record)}] { return cache::pack(name, parts); };
   link_.entry = record_.entry;
   // The flight ends when this has run.
-  const auto add = [&services = services_, link = link_, slice = std::move(slice_entry_), limit = request_.max_bytes,
-                    flight = own_flight_](const std::string& file) {
+  const auto add = [&services = services_, link = link_, slice = std::move(slice_entry_),
+                    limit = request_.max_bytes, flight = own_flight_](const std::string& file) {
     --services.results_being_packed;
     services.add_entry(link.entry, file, limit);
     if (!slice) return;
-    services.add_entry(slice->name, cache::pack(slice->name, {wire::encode(slice->conditions), wire::encode(link), ""}), limit);
+    services.add_entry(
+        slice->name,
+        cache::pack(slice->name, {wire::encode(slice->conditions), wire::encode(link), ""}), limit);
   };
   services_.offload(std::move(pack), add);
 }

@@ -60,9 +60,12 @@ Conversation::Response Conversation::respond(const Frame& request) {
     return reply(Done{});
   }
   if (!compile_) return refuse("unexpected message");
-  if (auto message = request.as<AskAboutSlice>()) return reply(compile_->advise(std::move(message->family)));
-  if (const auto message = request.as<FindSlice>()) return reply(compile_->find_slice(message->key));
-  if (auto message = request.as<Reuse>()) return reply(compile_->reuse(std::move(message->harvest)));
+  if (auto message = request.as<AskAboutSlice>())
+    return reply(compile_->advise(std::move(message->family)));
+  if (const auto message = request.as<FindSlice>())
+    return reply(compile_->find_slice(message->key));
+  if (auto message = request.as<Reuse>())
+    return reply(compile_->reuse(std::move(message->harvest)));
   if (request.as<LookAgain>()) return reply(compile_->open());
   if (auto message = request.as<UnitFacts>()) return reply(compile_->plan(std::move(*message)));
   if (auto message = request.as<Finish>()) return reply(compile_->finish(std::move(*message)));

@@ -8,7 +8,8 @@ namespace mlwrap {
 namespace {
 
 std::string key_of(const cache::Call& call) {
-  return to_hex(digest_of(wire::encode(std::string("probe ") + kVersion, call.compiler, call.words)));
+  return to_hex(
+      digest_of(wire::encode(std::string("probe ") + kVersion, call.compiler, call.words)));
 }
 
 // Leaves out the folders that were searched, which differ within one build.

@@ -210,7 +210,9 @@ struct Memorise {
   std::string bytes;
   uint64_t max_bytes = kNoLimit;
 
-  static auto fields(auto& self) { return std::tie(self.call, self.observations, self.bytes, self.max_bytes); }
+  static auto fields(auto& self) {
+    return std::tie(self.call, self.observations, self.bytes, self.max_bytes);
+  }
 };
 
 struct Recalled {

@@ -6,7 +6,8 @@ namespace mlwrap {
 
 std::optional<CompileRecord> Services::latest_in_full(const std::string& path) {
   auto record = latest(path);
-  auto original = record && record->restored ? read_record(store.path_of(record->entry)) : std::nullopt;
+  auto original =
+      record && record->restored ? read_record(store.path_of(record->entry)) : std::nullopt;
   if (!original) return record;
   original->unix_us = record->unix_us;
   original->source = record->source;

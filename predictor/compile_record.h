@@ -45,8 +45,9 @@ struct SliceRecord {
   std::vector<uint32_t> manifest;
 
   static auto fields(auto& self) {
-    return std::tie(self.refusal, self.compiled, self.hit, self.spoiled, self.finding_us, self.header_bytes,
-                    self.passages, self.tokens, self.tokens_recalled, self.manifest);
+    return std::tie(self.refusal, self.compiled, self.hit, self.spoiled, self.finding_us,
+                    self.header_bytes, self.passages, self.tokens, self.tokens_recalled,
+                    self.manifest);
   }
 };
 

@@ -12,7 +12,11 @@ constexpr uint32_t kAlwaysComplete = Mention::kComplete | Mention::kEnum;
 }  // namespace
 
 Bindings::Bindings(const Unit& unit, const Names& names, Hash setup)
-    : unit_(unit), names_(names), bindings_(names.size()), links_(1), essential_(unit.passages.size()) {
+    : unit_(unit),
+      names_(names),
+      bindings_(names.size()),
+      links_(1),
+      essential_(unit.passages.size()) {
   reaches_.reserve(unit.passages.size());
   fingerprints_.reserve(unit.passages.size());
   reached_.reserve(unit.mentions.size());
@@ -33,9 +37,11 @@ void Bindings::bind(const Passage& passage) {
   for (const Mention& mention : mentions) {
     Binding& binding = bindings_[mention.name];
     if (!mention.has(kTagKinds)) binding.touched_by = current_;
-    misread |= mention.has(Mention::kTakenForType) && ((binding.roles | mention.roles) & Mention::kTypedef) == 0;
+    misread |= mention.has(Mention::kTakenForType) &&
+               ((binding.roles | mention.roles) & Mention::kTypedef) == 0;
   }
-  essential_[current_ - 1] = misread || passage.essential_here || (passage.gist.traits & Gist::kEssential) != 0;
+  essential_[current_ - 1] =
+      misread || passage.essential_here || (passage.gist.traits & Gist::kEssential) != 0;
 
   sum_ = 0;
   for (const Mention& mention : mentions) {
@@ -47,12 +53,14 @@ void Bindings::bind(const Passage& passage) {
   }
   const Hash meaning = mix(sum_, passage.gist.head);
   for (Mention mention : mentions) {
-    if (misread && mention.has(Mention::kHead) && !mention.has(kTagKinds)) mention.roles |= Mention::kDeclared;
+    if (misread && mention.has(Mention::kHead) && !mention.has(kTagKinds))
+      mention.roles |= Mention::kDeclared;
     if (mention.has(Mention::kDeclared)) declare(mention, meaning, yields);
   }
   const bool measures = (passage.gist.traits & Gist::kMeasuresPointees) != 0;
   for (const Mention& mention : mentions) {
-    if (mention.has(Mention::kBody | Mention::kOuter | Mention::kCalled) || measures) read_body(mention);
+    if (mention.has(Mention::kBody | Mention::kOuter | Mention::kCalled) || measures)
+      read_body(mention);
   }
 }
 
@@ -90,8 +98,10 @@ void Bindings::read_head(const Mention& mention) {
   const uint32_t kind = binding.roles & kTagKinds;
   if (!mention.has(Mention::kDeclared) || (kind & ~mention.roles) != 0) sum_ = mix(sum_, kind);
   // One that is new inside an expression may be the file's.
-  if (kind == 0 && mention.has(Mention::kOperand) && !mention.has(Mention::kDeclared)) essential_[current_ - 1] = true;
-  if (mention.has(kAlwaysComplete | Mention::kDefined) || (binding.roles & kAlwaysComplete) != 0) reach(mention.name);
+  if (kind == 0 && mention.has(Mention::kOperand) && !mention.has(Mention::kDeclared))
+    essential_[current_ - 1] = true;
+  if (mention.has(kAlwaysComplete | Mention::kDefined) || (binding.roles & kAlwaysComplete) != 0)
+    reach(mention.name);
 }
 
 void Bindings::declare(const Mention& mention, Hash meaning, Range yields) {
@@ -107,7 +117,7 @@ void Bindings::declare(const Mention& mention, Hash meaning, Range yields) {
     if (first && mention.has(Mention::kEnum)) link(mention.name);
     if (!mention.has(Mention::kDefined)) return;
     binding.definition = current_;
-    }
+  }
   // Its own functions may look into it.
   binding.entered_by = 0;
   binding.meaning = meaning;
@@ -156,7 +166,8 @@ void Bindings::follow(Name name) {
     if (!names_[next].is_tag) continue;
     reach(next);
     if (binding.definition == 0) continue;
-    for (const auto [member, type] : unit_.passages[binding.definition - 1].members.in(unit_.members)) {
+    for (const auto [member, type] :
+         unit_.passages[binding.definition - 1].members.in(unit_.members)) {
       const bool named = member == 0 || bindings_[member].touched_by == current_;
       if (named && bindings_[type].entered_by != current_) pending_.push_back(type);
     }
@@ -174,10 +185,13 @@ void Bindings::mark_watchers() {
   }
   for (size_t i = 0; i < unit_.passages.size(); ++i) {
     for (const Mention& mention : unit_.passages[i].mentions.in(unit_.mentions)) {
-      if (!watched[mention.name] || mention.roles == Mention::kMember || i < introduction_of(mention.name)) continue;
+      if (!watched[mention.name] || mention.roles == Mention::kMember ||
+          i < introduction_of(mention.name))
+        continue;
       essential_[i] = true;
       const bool calls = mention.roles == (Mention::kBody | Mention::kCalled);
-      if (calls && (bindings_[mention.name].roles & Mention::kDefined) != 0) watched[mention.name] = false;
+      if (calls && (bindings_[mention.name].roles & Mention::kDefined) != 0)
+        watched[mention.name] = false;
     }
   }
 }

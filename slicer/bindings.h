@@ -27,11 +27,16 @@ class Bindings {
   }
   // The passages that declare a name, or define a tag, anywhere in the unit.
   void for_each_declaration(Name name, const auto& visit) const {
-    for (uint32_t at = bindings_[name].last_link; at != 0; at = links_[at].previous) visit(links_[at].passage);
+    for (uint32_t at = bindings_[name].last_link; at != 0; at = links_[at].previous)
+      visit(links_[at].passage);
   }
   // The first passage that declares it at file scope. Past the last if there is none.
-  [[nodiscard]] size_t introduction_of(Name name) const { return bindings_[name].introduction - 1U; }
-  [[nodiscard]] bool is_union(Name tag) const { return (bindings_[tag].roles & Mention::kUnion) != 0; }
+  [[nodiscard]] size_t introduction_of(Name name) const {
+    return bindings_[name].introduction - 1U;
+  }
+  [[nodiscard]] bool is_union(Name tag) const {
+    return (bindings_[tag].roles & Mention::kUnion) != 0;
+  }
 
  private:
   struct Binding {

@@ -48,7 +48,8 @@ inline constexpr auto kImplicitNames = std::to_array<std::string_view>({
 // clang-format on
 
 // No call of one of these declares it.
-inline constexpr std::array<std::string_view, 3> kBuiltinPrefixes{"__builtin_", "__sync_", "__atomic_"};
+inline constexpr std::array<std::string_view, 3> kBuiltinPrefixes{"__builtin_", "__sync_",
+                                                                  "__atomic_"};
 
 static_assert(std::ranges::is_sorted(kAttributes, {}, &AttributeRow::name));
 static_assert(std::ranges::is_sorted(kImplicitNames));

@@ -48,7 +48,8 @@ bool Reader::start_run(bool among_arguments) {
   const Frame& frame = walker_.frame();
   from_ = offset_ = run_->begin;
   line_ = run_->line;
-  const auto all = unit_.visits[frame.visit].nameless ? std::span<const Memo>() : frame.file->contents.memos;
+  const auto all =
+      unit_.visits[frame.visit].nameless ? std::span<const Memo>() : frame.file->contents.memos;
   memos_ = {std::ranges::lower_bound(all, from_, {}, &Memo::from), all.end()};
   if (!draft_) return true;
 
@@ -60,7 +61,8 @@ bool Reader::start_run(bool among_arguments) {
   passage.gist.wording = mix(passage.gist.wording, frame.system);
   if (frame.visit != passage.visit) passage.gist.layout = mix(passage.gist.layout, frame.name_hash);
   // A pragma inside it matters where it stands.
-  if (const size_t seen = unit_.passages.size(); std::exchange(draft_->passages_seen, seen) != seen) {
+  if (const size_t seen = unit_.passages.size();
+      std::exchange(draft_->passages_seen, seen) != seen) {
     draft_->raw = mix(draft_->raw, seen - draft_->index);
     passage.gist.traits |= Gist::kEssential | Gist::kHasPragma;
   }
@@ -84,8 +86,10 @@ bool Reader::recall() {
     std::vector<std::pair<Name, Name>> replaced;
     for (const Stencil& stencil : memo.stencils.in(file.contents.stencils)) {
       const Symbol& old = names_[file.numbers[stencil.name]];
-      const Name name = names_.intern_copy(std::string(old.text()).replace(
-          stencil.begin, stencil.end - stencil.begin, std::to_string(macros_.counted() + stencil.turn)));
+      const Name name =
+          names_.intern_copy(std::string(old.text())
+                                 .replace(stencil.begin, stencil.end - stencil.begin,
+                                          std::to_string(macros_.counted() + stencil.turn)));
       gist.tokens += stencil.weight * (names_[name].hash - old.hash);
       replaced.emplace_back(stencil.name, std::exchange(file.numbers[stencil.name], name));
     }
@@ -116,8 +120,10 @@ bool Reader::take_over(const Memo& memo, const Gist& gist) {
   passage.macros = Range::since(first_macro, unit_.macros);
   passage.mentions = {static_cast<uint32_t>(unit_.mentions.size()), memo.mentions.size};
   passage.members = {static_cast<uint32_t>(unit_.members.size()), memo.members.size};
-  for (const auto [name, roles] : memo.mentions.in(record.mentions)) unit_.mentions.push_back({numbers[name], roles});
-  for (const auto [name, type] : memo.members.in(record.members)) unit_.members.push_back({numbers[name], numbers[type]});
+  for (const auto [name, roles] : memo.mentions.in(record.mentions))
+    unit_.mentions.push_back({numbers[name], roles});
+  for (const auto [name, type] : memo.members.in(record.members))
+    unit_.members.push_back({numbers[name], numbers[type]});
   unit_.pieces.push_back({passage.visit, memo.begin, memo.end, memo.line,
                           static_cast<uint32_t>(unit_.passages.size() - 1), Piece::Kind::start});
   from_ = offset_ = memo.end;
@@ -147,7 +153,8 @@ Token Reader::pull(Reach reach) {
     Passage& passage = unit_.passages[draft_->index];
     draft_->raw = mix(draft_->raw + remarks, names_[token.name].hash);
     draft_->spacing = mix(draft_->spacing, token.flags);
-    passage.gist.layout = mix(passage.gist.layout, (Hash{token.line - passage.line} << 32) + lexer_->column());
+    passage.gist.layout =
+        mix(passage.gist.layout, (Hash{token.line - passage.line} << 32) + lexer_->column());
     return token;
   }
 }
@@ -165,7 +172,8 @@ void Reader::take_pragma() {
     }
   }
   if (operand[0].name != '(' || operand[2].name != ')') throw Unsupported{"an unusual _Pragma"};
-  draft_->raw = mix(draft_->raw, tokens_.size(), walker_.apply_pragma(names_[operand[1].name].text()));
+  draft_->raw =
+      mix(draft_->raw, tokens_.size(), walker_.apply_pragma(names_[operand[1].name].text()));
   unit_.passages[draft_->index].gist.traits |= Gist::kEssential | Gist::kHasPragma;
 }
 
@@ -185,7 +193,8 @@ Passage& Reader::add_passage(uint32_t line) {
 void Reader::open() {
   const uint32_t index = unit_.passages.size();
   const Passage& passage = add_passage(line_);
-  draft_ = {.index = index, .visit = passage.visit, .hashed_to = offset_, .passages_seen = index + 1};
+  draft_ = {
+      .index = index, .visit = passage.visit, .hashed_to = offset_, .passages_seen = index + 1};
   draft_->from = from_;
   piece_ = {passage.visit, offset_, 0, line_, index, Piece::Kind::start};
   tokens_.clear();
@@ -196,7 +205,8 @@ void Reader::open() {
 void Reader::close_piece() {
   piece_.end = offset_;
   unit_.pieces.push_back(piece_);
-  const uint32_t begin = std::exchange(draft_->visit, piece_.visit) == piece_.visit ? draft_->hashed_to : piece_.begin;
+  const uint32_t begin =
+      std::exchange(draft_->visit, piece_.visit) == piece_.visit ? draft_->hashed_to : piece_.begin;
   draft_->hashed_to = piece_.end;
   Hash& wording = unit_.passages[draft_->index].gist.wording;
   wording = mix(wording, hash_of(walker_.frame().file->text(begin, piece_.end)));
@@ -213,22 +223,27 @@ void Reader::finish() {
     const Hash hash = names_[tokens_[i].name].hash;
     gist.tokens += hash * Gist::weight(i);
     // What GCC says does not depend on the number in a name.
-    if (tokens_[i].has(Token::kFromCounter) && tokens_[i].kind != Kind::identifier) gist.wording = mix(gist.wording, hash);
+    if (tokens_[i].has(Token::kFromCounter) && tokens_[i].kind != Kind::identifier)
+      gist.wording = mix(gist.wording, hash);
   }
   // The last two would hold even if spaces in a string, or a line, were not GCC's.
   gist.content = mix(draft_->raw, usage.tokens, usage.stringified ? draft_->spacing : 0,
                      usage.took_line ? mix(passage.line, gist.layout) : 0);
   passage.counts.size = macros_.counted() - passage.counts.begin;
-  passage.macros = {static_cast<uint32_t>(unit_.macros.size()), static_cast<uint32_t>(usage.consulted.size())};
+  passage.macros = {static_cast<uint32_t>(unit_.macros.size()),
+                    static_cast<uint32_t>(usage.consulted.size())};
   unit_.macros.append_range(usage.consulted);
   const Frame& frame = walker_.frame();
   const bool repeatable = !draft_->in_pieces && !usage.units_own && !frame.units_own &&
-                          (gist.traits & Gist::kHasPragma) == 0 && !unit_.visits[frame.visit].nameless;
-  const auto stencils = repeatable && versions_tried_ < kMostVersions ? cut_stencils(passage.counts) : std::nullopt;
+                          (gist.traits & Gist::kHasPragma) == 0 &&
+                          !unit_.visits[frame.visit].nameless;
+  const auto stencils =
+      repeatable && versions_tried_ < kMostVersions ? cut_stencils(passage.counts) : std::nullopt;
   summariser_.summarise(tokens_, passage);
   if (stencils) {
-    frame.file->new_memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin, piece_.end, piece_.line, line_,
-                                     passage.counts.size, passage.macros, passage.mentions, passage.members, *stencils});
+    frame.file->new_memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin,
+                                     piece_.end, piece_.line, line_, passage.counts.size,
+                                     passage.macros, passage.mentions, passage.members, *stencils});
   }
   from_ = offset_;
   draft_.reset();
@@ -245,7 +260,8 @@ std::optional<Range> Reader::cut_stencils(Range counts) {
     for (uint16_t turn = 0; turn < counts.size; ++turn) {
       const std::string digits = std::to_string(counts.begin + turn);
       for (size_t at = 0; (at = text.find(digits, at)) != std::string_view::npos; ++at, ++places) {
-        stencils[name] = {0, name, turn, static_cast<uint8_t>(at), static_cast<uint8_t>(at + digits.size())};
+        stencils[name] = {0, name, turn, static_cast<uint8_t>(at),
+                          static_cast<uint8_t>(at + digits.size())};
       }
     }
     if (places != 1 || text.size() > UINT8_MAX) return std::nullopt;

@@ -49,7 +49,9 @@ struct Request {
   // The result tells where things stand in the source, and all about each type that it mentions.
   bool describes_source = false;
   bool strict_aliasing = true;
-  
+  // The compiler writes a dependency file, and so must open every header.
+  bool lists_files = false;
+
   // No declaration counts as unused, so an equal key means equal bytes.
   bool needs_everything = false;
   // How a path is spelled in the key, and by __FILE__.

@@ -1,6 +1,7 @@
 #include "slicer/selection.h"
 
 #include <format>
+#include <ranges>
 
 #include "slicer/preprocessor/file.h"
 
@@ -29,7 +30,8 @@ struct Pen {
 
 }  // namespace
 
-Selection::Selection(const Unit& unit, const Names& names, const Bindings& bindings, bool whole_types)
+Selection::Selection(const Unit& unit, const Names& names, const Bindings& bindings,
+                     bool whole_types)
     : unit_(unit),
       names_(names),
       bindings_(bindings),
@@ -78,7 +80,8 @@ std::map<size_t, std::string> Selection::stand_ins() const {
   for (Name tag = 0; tag < pointed_to_.size(); ++tag) {
     const size_t first = pointed_to_[tag] ? bindings_.introduction_of(tag) : kept_.size();
     if (first >= kept_.size() || kept_[first]) continue;
-    texts[first] += std::format("{} {};", bindings_.is_union(tag) ? "union" : "struct", names_[tag].text());
+    texts[first] +=
+        std::format("{} {};", bindings_.is_union(tag) ? "union" : "struct", names_[tag].text());
   }
   for (size_t i = 0; i < kept_.size(); ++i) {
     const Range counts = unit_.passages[i].counts;
@@ -90,16 +93,30 @@ std::map<size_t, std::string> Selection::stand_ins() const {
   return texts;
 }
 
-std::vector<Page> Selection::pages(const std::vector<bool>& whole) const {
+std::vector<Page> Selection::pages(const std::vector<bool>& whole, bool all_files) const {
   using enum Piece::Kind;
   const std::vector<bool> macros = needed_macros(whole);
   const std::map<size_t, std::string> remains = stand_ins();
+  std::vector<bool> read(unit_.visits.size(), true);
+  const auto is_kept = [&](const Piece& piece) -> bool {
+    if (piece.kind == macro) return whole[piece.visit] || macros[piece.subject];
+    if (piece.kind == include) return read[piece.subject];
+    return piece.kind == start || piece.kind == sequel ? kept_[piece.subject] : piece.kind != idle;
+  };
+  // Backwards, a file's pieces come before the #include that leads to it.
+  std::vector<bool> filled = whole;
+  for (const Piece& piece : std::views::reverse(unit_.pieces)) {
+    if (all_files) break;
+    if (piece.kind == include) read[piece.subject] = filled[piece.subject];
+    if (filled[piece.visit] || piece.kind == own_directive) continue;
+    filled[piece.visit] =
+        is_kept(piece) || (piece.kind == start && remains.contains(piece.subject));
+  }
+
   std::vector<Pen> pens(unit_.visits.size());
   for (const Piece& piece : unit_.pieces) {
     const bool all = whole[piece.visit];
-    bool keep = piece.kind == directive;
-    if (piece.kind == macro) keep = all || macros[piece.subject];
-    if (piece.kind == start || piece.kind == sequel) keep = kept_[piece.subject];
+    const bool keep = is_kept(piece);
     const auto rest = !keep && piece.kind == start ? remains.find(piece.subject) : remains.end();
     if (!keep && !all && rest == remains.end()) continue;
 
@@ -121,7 +138,7 @@ std::vector<Page> Selection::pages(const std::vector<bool>& whole) const {
   std::vector<Page> pages;
   for (size_t i = 0; i < pens.size(); ++i) {
     const File& file = *unit_.visits[i].file;
-    if (!file.stamp.regular()) continue;
+    if (!file.stamp.regular() || !read[i]) continue;
     std::string& text = pens[i].text;
     if (whole[i]) text += file.text().substr(pens[i].offset);
     if (whole[i] && file.guard() == nullptr) text.append(kIdleDirective).append("\n");

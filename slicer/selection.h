@@ -18,8 +18,9 @@ class Selection {
   [[nodiscard]] bool has(size_t passage) const { return kept_[passage]; }
 
   // One page for each visit of a real file. Lines and columns stay what they were. A visit that is
-  // `whole` keeps its comments and directives; any other only the macros that are needed.
-  [[nodiscard]] std::vector<Page> pages(const std::vector<bool>& whole) const;
+  // `whole` keeps its comments and directives; any other only the macros that are needed. Unless
+  // `all_files` are wanted, GCC is not sent to those of which nothing is left.
+  [[nodiscard]] std::vector<Page> pages(const std::vector<bool>& whole, bool all_files) const;
 
  private:
   void pull(Name name);

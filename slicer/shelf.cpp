@@ -36,13 +36,14 @@ size_t size_of(const Descriptor& file) {
 // Empty unless the file has at least so many bytes.
 std::span<char> map(const Descriptor& file, size_t least, int protection) {
   const size_t size = size_of(file);
-  void* start = size < least ? MAP_FAILED : mmap(nullptr, size, protection, MAP_SHARED, file.get(), 0);
+  void* start =
+      size < least ? MAP_FAILED : mmap(nullptr, size, protection, MAP_SHARED, file.get(), 0);
   return start == MAP_FAILED ? std::span<char>() : std::span(static_cast<char*>(start), size);
 }
 
 std::span<char> map_to_read(const StateFolder& folder, const char* name, size_t least) {
-  return map(Descriptor(openat(folder.descriptor(), name, O_RDONLY | O_CLOEXEC | O_NONBLOCK)), least,
-             PROT_READ);
+  return map(Descriptor(openat(folder.descriptor(), name, O_RDONLY | O_CLOEXEC | O_NONBLOCK)),
+             least, PROT_READ);
 }
 
 // The blocks are reserved, since touching a hole on a full disk would raise SIGBUS.

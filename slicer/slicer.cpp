@@ -32,7 +32,8 @@ Dialect dialect_of(std::string_view predefined) {
 
 // GCC may escape other characters.
 bool is_spelled_plainly(std::string_view name) {
-  return std::ranges::all_of(name, [](char c) { return c > ' ' && c <= '~' && c != '\\' && c != '"'; });
+  return std::ranges::all_of(name,
+                             [](char c) { return c > ' ' && c <= '~' && c != '\\' && c != '"'; });
 }
 
 }  // namespace
@@ -50,11 +51,13 @@ struct Slice::Work {
     vetted_passages = shelf.are_vetted(bindings->fingerprints());
     vetted_visits = shelf.are_vetted(
         {unit.visits | std::views::transform(&Visit::wording) | std::ranges::to<std::vector>()});
-    needed.emplace(select([&](size_t i) { return request.needs_everything || bindings->is_essential(i); }));
+    needed.emplace(
+        select([&](size_t i) { return request.needs_everything || bindings->is_essential(i); }));
     kept.emplace(*needed);
     for (size_t i = 0; i < unit.passages.size(); ++i) {
       if (!vetted_passages[i]) kept->add(i);
-      request.describes_source |= needed->has(i) && (unit.passages[i].gist.traits & Gist::kTellsPlace) != 0;
+      request.describes_source |=
+          needed->has(i) && (unit.passages[i].gist.traits & Gist::kTellsPlace) != 0;
     }
   }
 
@@ -78,7 +81,8 @@ struct Slice::Work {
 
   // In C23, a pointer to an incomplete type may alias any other pointer.
   Selection select(const auto& wanted) const {
-    Selection selection(unit, names, *bindings, request.describes_source || (dialect.c23 && request.strict_aliasing));
+    Selection selection(unit, names, *bindings,
+                        request.describes_source || (dialect.c23 && request.strict_aliasing));
     // A unit must have a declaration.
     bool any = false;
     for (size_t i = 0; i < unit.passages.size(); ++i) {
@@ -106,28 +110,38 @@ struct Slice::Work {
 
   [[nodiscard]] Sizes size_of(auto&& passages) const {
     Sizes sizes;
-    for (const Passage& passage : passages) sizes = {sizes.passages + 1, sizes.tokens + passage.gist.token_count};
+    for (const Passage& passage : passages)
+      sizes = {sizes.passages + 1, sizes.tokens + passage.gist.token_count};
     return sizes;
   }
 
   [[nodiscard]] std::string describe(const Passage& passage) const {
-    std::string title = (passage.gist.traits & Gist::kHasPragma) != 0 ? "a pragma" : "a declaration";
+    std::string title =
+        (passage.gist.traits & Gist::kHasPragma) != 0 ? "a pragma" : "a declaration";
     int best = 0;
     for (const Mention& mention : passage.mentions.in(unit.mentions)) {
       const Symbol& symbol = names[mention.name];
       if (!mention.has(Mention::kDeclared) || symbol.size == 0) continue;
-      const int rank = mention.has(Mention::kDefined) ? 4 : mention.has(Mention::kTypedef) ? 3 : symbol.is_tag ? 1 : 2;
+      const int rank = mention.has(Mention::kDefined)   ? 4
+                       : mention.has(Mention::kTypedef) ? 3
+                       : symbol.is_tag                  ? 1
+                                                        : 2;
       // Of nested types, the outermost ends last.
       if (rank < best || (rank == best && !symbol.is_tag)) continue;
       best = rank;
-      title = mention.has(Mention::kUnion) ? "union " : mention.has(Mention::kEnum) ? "enum " : symbol.is_tag ? "struct " : "";
+      title = mention.has(Mention::kUnion)  ? "union "
+              : mention.has(Mention::kEnum) ? "enum "
+              : symbol.is_tag               ? "struct "
+                                            : "";
       title += symbol.text();
     }
-    return std::string(unit.visits[passage.visit].path) + ":" + std::to_string(passage.line) + ": " + title;
+    return std::string(unit.visits[passage.visit].path) + ":" + std::to_string(passage.line) +
+           ": " + title;
   }
 
   // For each visit, and then for each passage.
-  [[nodiscard]] std::pair<std::vector<bool>, std::vector<bool>> named_in(std::string_view messages) const {
+  [[nodiscard]] std::pair<std::vector<bool>, std::vector<bool>> named_in(
+      std::string_view messages) const {
     std::vector<bool> visits(unit.visits.size());
     std::vector<bool> passages(unit.passages.size());
     if (messages.empty()) return {visits, passages};
@@ -172,13 +186,15 @@ Result<std::unique_ptr<Slice>> Slice::find(Request request, const Shelf& shelf) 
 
 std::string Slice::key() const {
   std::vector<Hash> parts;
-  for (const Passage& passage : work_->passages_in(*work_->needed)) parts.push_back(work_->part_of_key(passage));
+  for (const Passage& passage : work_->passages_in(*work_->needed))
+    parts.push_back(work_->part_of_key(passage));
   return digest_of({reinterpret_cast<const char*>(parts.data()), parts.size() * sizeof(Hash)});
 }
 
 std::vector<uint32_t> Slice::manifest() const {
   std::vector<uint32_t> parts;
-  for (const Passage& passage : work_->passages_in(*work_->needed)) parts.push_back(work_->part_of_key(passage) >> 36);
+  for (const Passage& passage : work_->passages_in(*work_->needed))
+    parts.push_back(work_->part_of_key(passage) >> 36);
   return parts;
 }
 
@@ -192,15 +208,18 @@ std::string Slice::changes_since(const std::vector<uint32_t>& manifest) const {
     if (known.contains(now[index++]) || ++changes > kMostChangesShown) continue;
     text += (text.empty() ? "" : "; ") + work_->describe(passage);
   }
-  if (changes > kMostChangesShown) text += "; and " + std::to_string(changes - kMostChangesShown) + " more";
+  if (changes > kMostChangesShown)
+    text += "; and " + std::to_string(changes - kMostChangesShown) + " more";
   return changes == 0 && now != manifest ? "one is gone, or has moved" : text;
 }
 
 std::vector<Page> Slice::pages_to_compile() const {
-  if (compiled_size().passages == whole_size().passages && !std::ranges::contains(work_->vetted_visits | std::views::drop(2), true)) return {};
+  if (compiled_size().passages == whole_size().passages &&
+      !std::ranges::contains(work_->vetted_visits | std::views::drop(2), true))
+    return {};
   std::vector<bool> whole = work_->vetted_visits;
   whole.flip();
-  return work_->kept->pages(whole);
+  return work_->kept->pages(whole, work_->request.lists_files);
 }
 
 std::vector<Page> Slice::pages_to_vet(std::string_view messages) const {
@@ -208,19 +227,22 @@ std::vector<Page> Slice::pages_to_vet(std::string_view messages) const {
   auto [whole, named] = work_->named_in(messages);
   for (size_t i = 0; i < whole.size(); ++i) whole[i] = !whole[i] && !work_->vetted_visits[i];
   const auto wanted = [&](size_t i) {
-    return (work_->unit.passages[i].gist.traits & Gist::kHasPragma) != 0 || (!named[i] && !work_->vetted_passages[i]);
+    return (work_->unit.passages[i].gist.traits & Gist::kHasPragma) != 0 ||
+           (!named[i] && !work_->vetted_passages[i]);
   };
-  return work_->select(wanted).pages(whole);
+  return work_->select(wanted).pages(whole, false);
 }
 
 std::vector<Hash> Slice::newly_vetted(std::string_view messages) const {
   const auto [visits, passages] = work_->named_in(messages);
   std::vector<Hash> fingerprints;
   for (size_t i = 0; i < visits.size(); ++i) {
-    if (!visits[i] && !work_->vetted_visits[i]) fingerprints.push_back(work_->unit.visits[i].wording);
+    if (!visits[i] && !work_->vetted_visits[i])
+      fingerprints.push_back(work_->unit.visits[i].wording);
   }
   for (size_t i = 0; i < passages.size(); ++i) {
-    if (!passages[i] && !work_->vetted_passages[i]) fingerprints.push_back(work_->bindings->fingerprints()[i]);
+    if (!passages[i] && !work_->vetted_passages[i])
+      fingerprints.push_back(work_->bindings->fingerprints()[i]);
   }
   return fingerprints;
 }
@@ -253,7 +275,8 @@ uint64_t Slice::tokens_recalled() const { return work_->tokens_recalled; }
 std::string Slice::listing() const {
   std::string text;
   for (const Passage& passage : work_->passages_in(*work_->needed)) {
-    if (passage.gist.token_count > 0 || passage.gist.traits != 0) text += work_->describe(passage) + "\n";
+    if (passage.gist.token_count > 0 || passage.gist.traits != 0)
+      text += work_->describe(passage) + "\n";
   }
   return text;
 }
@@ -264,7 +287,8 @@ Result<> Slice::agrees_with(const std::string& preprocessed) const try {
   std::vector<Name> tokens;
   for (const Segment& segment : file.contents.segments) {
     Lexer lexer(names, file.text(segment.begin, segment.end), 0);
-    for (Token token; segment.kind == Directive::text && (token = lexer.next()).kind != Kind::end;) {
+    for (Token token;
+         segment.kind == Directive::text && (token = lexer.next()).kind != Kind::end;) {
       if (token.kind != Kind::end_of_line) tokens.push_back(token.name);
     }
   }
@@ -273,7 +297,8 @@ Result<> Slice::agrees_with(const std::string& preprocessed) const try {
     const auto part = rest.first(std::min<size_t>(rest.size(), passage.gist.token_count));
     Hash hash = 0;
     for (size_t i = 0; i < part.size(); ++i) hash += names[part[i]].hash * Gist::weight(i);
-    if (hash != passage.gist.tokens) return failure(work_->describe(passage) + " has other tokens in GCC's output");
+    if (hash != passage.gist.tokens)
+      return failure(work_->describe(passage) + " has other tokens in GCC's output");
     rest = rest.subspan(part.size());
   }
   if (!rest.empty()) return failure("GCC's output has more tokens");

@@ -14,7 +14,8 @@ uint32_t role_of(Keyword keyword) {
 }
 
 const AttributeRow* attribute_named(std::string_view name) {
-  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__")) name = name.substr(2, name.size() - 4);
+  if (name.size() > 4 && name.starts_with("__") && name.ends_with("__"))
+    name = name.substr(2, name.size() - 4);
   const auto* row = std::ranges::lower_bound(kAttributes, name, {}, &AttributeRow::name);
   return row != kAttributes.end() && row->name == name ? row : nullptr;
 }
@@ -47,22 +48,28 @@ void Summariser::mention_everything(const Token* start) {
   uint32_t tag_role = 0;
   for (at_ = start; at_ != end_; ++at_) {
     if (at_name()) mention(at_->name, kAnything);
-    if (at_name() && tag_role != 0) mention(names_.tag_of(at_->name), kAnything | Mention::kDefined | tag_role);
-    if (at_->name == '{' || at_->name == ';' || (at_name() && role_of(names_[at_[-1].name].keyword) != 0)) tag_role = 0;
+    if (at_name() && tag_role != 0)
+      mention(names_.tag_of(at_->name), kAnything | Mention::kDefined | tag_role);
+    if (at_->name == '{' || at_->name == ';' ||
+        (at_name() && role_of(names_[at_[-1].name].keyword) != 0))
+      tag_role = 0;
     if (role_of(keyword()) != 0) tag_role = role_of(keyword());
-    if (at_->name == word("__builtin_LINE") || at_->name == word("__builtin_FILE")) passage_->gist.traits |= Gist::kTellsPlace;
+    if (at_->name == word("__builtin_LINE") || at_->name == word("__builtin_FILE"))
+      passage_->gist.traits |= Gist::kTellsPlace;
   }
 }
 
 void Summariser::mention(Name name, uint32_t roles) {
   if (in_body_) {
-    constexpr uint32_t kInBody = Mention::kMember | Mention::kOuter | Mention::kCalled | Mention::kNotCalled |
-                                 Mention::kStruct | Mention::kUnion | Mention::kEnum;
+    constexpr uint32_t kInBody = Mention::kMember | Mention::kOuter | Mention::kCalled |
+                                 Mention::kNotCalled | Mention::kStruct | Mention::kUnion |
+                                 Mention::kEnum;
     roles = (roles & kInBody) | (roles == Mention::kMember ? 0 : Mention::kBody);
   }
   if (name >= places_.size()) places_.resize(names_.size() * 2);
   uint32_t& place = places_[name];
-  if (place < passage_->mentions.begin || place >= unit_.mentions.size() || unit_.mentions[place].name != name) {
+  if (place < passage_->mentions.begin || place >= unit_.mentions.size() ||
+      unit_.mentions[place].name != name) {
     place = unit_.mentions.size();
     unit_.mentions.push_back({name, 0});
   }
@@ -141,7 +148,8 @@ Summariser::Specifiers Summariser::specifiers(Scope scope) {
     ++at_;
     const bool has_operand = kind >= Keyword::type_of && at_->name == '(';
     if (has_operand) parenthesised();
-    found.has_type |= kind == Keyword::none || kind == Keyword::type || (has_operand && kind != Keyword::align_as);
+    found.has_type |= kind == Keyword::none || kind == Keyword::type ||
+                      (has_operand && kind != Keyword::align_as);
     found.is_typedef |= kind == Keyword::typedef_;
     found.is_extern |= kind == Keyword::extern_;
     found.is_static |= kind == Keyword::static_;
@@ -191,15 +199,18 @@ Summariser::Declarator Summariser::declarator(Scope scope) {
   Declarator found;
   if (++depth_ > kDeepest) fail();
   bool pointer = false;
-  for (attributes(); at_->name == '*' || keyword() == Keyword::qualifier || keyword() == Keyword::atomic; attributes()) {
+  for (attributes();
+       at_->name == '*' || keyword() == Keyword::qualifier || keyword() == Keyword::atomic;
+       attributes()) {
     pointer |= (at_++)->name == '*';
   }
   if (at_name()) {
     found.name = (at_++)->name;
     // In `int f(int (x))`, it is a parameter's name unless it is a type's.
     if (scope == Scope::parameter && at_[-2].name == '(') mention(found.name, Mention::kHead);
-  } else if (at_->name == '(' && (scope != Scope::parameter || at_[1].name == '*' || at_[1].name == '(' ||
-                                  (at_[1].kind == Kind::identifier && names_[at_[1].name].keyword == Keyword::none))) {
+  } else if (at_->name == '(' &&
+             (scope != Scope::parameter || at_[1].name == '*' || at_[1].name == '(' ||
+              (at_[1].kind == Kind::identifier && names_[at_[1].name].keyword == Keyword::none))) {
     ++at_;
     found = declarator(scope);
     expect(')');
@@ -233,7 +244,8 @@ void Summariser::parameters() {
   --depth_of_parameters_;
 }
 
-void Summariser::note_type(const Specifiers& specifiers, const Declarator& declarator, Scope scope) {
+void Summariser::note_type(const Specifiers& specifiers, const Declarator& declarator,
+                           Scope scope) {
   if (specifiers.type == 0) return;
   const bool whole = !declarator.points_to_type;
   const bool only_renamed = specifiers.is_typedef && declarator.form == Declarator::Form::plain;
@@ -243,7 +255,8 @@ void Summariser::note_type(const Specifiers& specifiers, const Declarator& decla
   if (scope == Scope::member) unit_.members.push_back({declarator.name, specifiers.type});
 }
 
-void Summariser::note_name(const Specifiers& specifiers, const Declarator& declarator, Scope scope) {
+void Summariser::note_name(const Specifiers& specifiers, const Declarator& declarator,
+                           Scope scope) {
   if (scope == Scope::member) return;
   if (declarator.name == 0) return fail();
   if (scope == Scope::block) return mention(declarator.name, Mention::kOuter);
@@ -301,10 +314,12 @@ void Summariser::attributes() {
 void Summariser::attribute() {
   const std::string_view name = names_[(at_++)->name].text();
   const AttributeRow* row = attribute_named(name);
-  const bool visible = name.contains("visibility") && at_->name == '(' && names_[at_[1].name].text() == "\"default\"";
+  const bool visible = name.contains("visibility") && at_->name == '(' &&
+                       names_[at_[1].name].text() == "\"default\"";
   // A function that GCC leaves out takes its static variables with it.
   const bool local = in_body_ && (name == "used" || name == "__used__");
-  if (row == nullptr && !visible && !local) passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes;
+  if (row == nullptr && !visible && !local)
+    passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes;
   if (row != nullptr) passage_->gist.traits |= row->traits;
   gnu_inline_ |= row != nullptr && row->name == "gnu_inline";
   if (!skip('(')) return;
@@ -348,7 +363,7 @@ void Summariser::word_in_expression() {
   if (kind == Keyword::extern_ && in_body_) return declaration(Scope::block);
   const Name before = at_[-1].name;
   const Name name = (at_++)->name;
-  
+
   if (role_of(kind) != 0) {
     attributes();
     const bool named = at_name();
@@ -358,11 +373,13 @@ void Summariser::word_in_expression() {
   if (kind != Keyword::none) return;
   if (before == '.' || before == word("->")) return mention(name, Mention::kMember);
   const std::string_view text = names_[name].text();
-  if (!text.starts_with("__") ||
-      std::ranges::none_of(kBuiltinPrefixes, [&](auto prefix) { return text.starts_with(prefix); })) {
+  if (!text.starts_with("__") || std::ranges::none_of(kBuiltinPrefixes, [&](auto prefix) {
+        return text.starts_with(prefix);
+      })) {
     return mention(name, kOperand | (at_->name == '(' ? Mention::kCalled : Mention::kNotCalled));
   }
-  if (name == word("__builtin_LINE") || name == word("__builtin_FILE")) passage_->gist.traits |= Gist::kTellsPlace;
+  if (name == word("__builtin_LINE") || name == word("__builtin_FILE"))
+    passage_->gist.traits |= Gist::kTellsPlace;
   mention(name, kOperand);
   // GCC optimises `__builtin_x` further if the program has declared `x`.
   if (text.starts_with(kBuiltinPrefixes[0]) && text.size() > kBuiltinPrefixes[0].size()) {

@@ -52,7 +52,7 @@ class Summariser {
   // Up to the bracket that closes the present one, or to a comma or semicolon if `single`.
   void expression(bool single);
   void word_in_expression();
-  
+
   void parenthesised();
   void mention_everything(const Token* start);
 
@@ -62,7 +62,9 @@ class Summariser {
   void expect(Name name);
   void fail();
   [[nodiscard]] Keyword keyword() const { return names_[at_->name].keyword; }
-  [[nodiscard]] bool at_name() const { return at_->kind == Kind::identifier && keyword() == Keyword::none; }
+  [[nodiscard]] bool at_name() const {
+    return at_->kind == Kind::identifier && keyword() == Keyword::none;
+  }
 
   Names& names_;
   Unit& unit_;

@@ -136,7 +136,11 @@ struct Piece {
     sequel,
     // The subject is the name that is defined or undefined.
     macro,
+    // The subject is the visit that it starts.
+    include,
     directive,
+    // It bears on its own file alone.
+    own_directive,
     // An #include that has no effect.
     idle,
   };

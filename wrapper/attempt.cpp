@@ -112,7 +112,8 @@ std::optional<Counter> reason_to_retry(const Attempt& attempt) {
   const int status = attempt.finished.status();
   // GCC exits with 1 for a fault in the source, and with 4 for one in itself.
   if (status > 1 || mentions_our_means(attempt.finished.err)) return Counter::own_trouble;
-  if (attempt.sliced && (status != 0 || attempt.strayed_from_slice || gcc::may_depend_on_whole_unit(attempt.finished.err))) {
+  if (attempt.sliced && (status != 0 || attempt.strayed_from_slice ||
+                         gcc::may_depend_on_whole_unit(attempt.finished.err))) {
     return Counter::slice_failure;
   }
   if (!attempt.tuned()) return std::nullopt;

@@ -96,8 +96,8 @@ std::expected<void, Counter> CompileJob::open() {
 }
 
 std::optional<cache::Outputs> CompileJob::outputs_of(const std::string& entry) const {
-  return cache::read_as<cache::Outputs>(cache::entry_path(folder_.short_path(StateFolder::kEntries), entry),
-                                        cache::Part::outputs);
+  return cache::read_as<cache::Outputs>(
+      cache::entry_path(folder_.short_path(StateFolder::kEntries), entry), cache::Part::outputs);
 }
 
 Finished CompileJob::count_hit(cache::Outputs outputs, uint64_t saved_us) {
@@ -119,22 +119,27 @@ std::expected<Finished, Cause> CompileJob::restore() {
 std::optional<Finished> CompileJob::look_up_slice() {
   const std::string& setting = settings_.text(Setting::slice);
   auto options = gcc::slice_options(compile_);
-  if (!opening_.support.tracer || memory_is_capped()) options = failure("the compiler cannot take mlwrap's libraries");
-  if (setting == "never" || !settings_.enabled(Setting::cache)) options = failure("the settings forbid it");
+  if (!opening_.support.tracer || memory_is_capped())
+    options = failure("the compiler cannot take mlwrap's libraries");
+  if (setting == "never" || !settings_.enabled(Setting::cache))
+    options = failure("the settings forbid it");
   if (!options) {
     not_sliced_ = options.error();
     return std::nullopt;
   }
-  slicing_.emplace(command_, std::move(*options), begin_, destinations_, folder_, daemon_, setting == "always");
+  slicing_.emplace(command_, std::move(*options), begin_, destinations_, folder_, daemon_,
+                   setting == "always");
   const protocol::SliceFound found = slicing_->look_up();
   auto outputs = found.link.entry.empty() ? std::nullopt : outputs_of(found.link.entry);
-  if (!outputs || !slicing_->adopt(*outputs, found) || !cache::restore(*outputs, begin_.call.roots, destinations_)) {
+  if (!outputs || !slicing_->adopt(*outputs, found) ||
+      !cache::restore(*outputs, begin_.call.roots, destinations_)) {
     return std::nullopt;
   }
   std::vector<cache::Event> events;
   slicing_->add_inputs(events);
   leads_.quoted_paths.emplace();
-  daemon_.ask<protocol::Done>(protocol::Reuse{cache::harvest(events, *outputs, begin_.call, leads_).value_or(cache::Harvest{})});
+  daemon_.ask<protocol::Done>(protocol::Reuse{
+      cache::harvest(events, *outputs, begin_.call, leads_).value_or(cache::Harvest{})});
   slicing_->shelve(outputs->err);
   counters_.add(Counter::slice_hits);
   return count_hit(std::move(*outputs), found.saved_us);
@@ -178,7 +183,8 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
   }
 }
 
-void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt, const Attempt* retry) {
+void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
+                        const Attempt* retry) {
   const Attempt* result = doubt ? retry : &attempt;
   const bool succeeded = result != nullptr && result->finished.status() == 0;
   const bool retried = doubt.has_value();

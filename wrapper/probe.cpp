@@ -64,8 +64,8 @@ void add_preload(Command& command) {
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, gcc::kPluginFile) || contains(messages, gcc::kHugePagesFile) ||
-         contains(messages, cache::kTracerFile) || contains(messages, slicer::kOverlayFile) || contains(messages, gcc::kCheapFlags[0]) ||
-         contains(messages, gcc::kCheapFlags[1]);
+         contains(messages, cache::kTracerFile) || contains(messages, slicer::kOverlayFile) ||
+         contains(messages, gcc::kCheapFlags[0]) || contains(messages, gcc::kCheapFlags[1]);
 }
 
 }  // namespace mlwrap

@@ -65,7 +65,8 @@ enum class Effect : uint8_t {
 };
 
 constexpr bool concerns_outputs(Effect effect) {
-  return effect == Effect::compile || effect == Effect::compile_to_assembly || effect == Effect::output ||
+  return effect == Effect::compile || effect == Effect::compile_to_assembly ||
+         effect == Effect::output ||
          (effect >= Effect::dependencies && effect <= Effect::phony_targets);
 }
 

@@ -46,7 +46,8 @@ std::string directive_for(const Argument& macro) {
   if (macro.name == "-U") return "#undef " + macro.value + "\n";
   std::string text = macro.value;
   const size_t equals = text.find('=');
-  return "#define " + (equals == std::string::npos ? text + " 1" : text.replace(equals, 1, " ")) + "\n";
+  return "#define " + (equals == std::string::npos ? text + " 1" : text.replace(equals, 1, " ")) +
+         "\n";
 }
 
 std::string_view without_last_slashes(std::string_view path) {
@@ -61,7 +62,8 @@ bool is_overruled(const Argument& macro, const Compile& compile) {
   });
 }
 
-bool read_search_path(std::string_view report, const SliceOptions& options, slicer::CompilerFacts& facts) {
+bool read_search_path(std::string_view report, const SliceOptions& options,
+                      slicer::CompilerFacts& facts) {
   std::set<std::string_view> users;
   for (const std::string& folder : options.user_folders) users.insert(without_last_slashes(folder));
   bool listing = false;
@@ -69,7 +71,8 @@ bool read_search_path(std::string_view report, const SliceOptions& options, slic
   for (const std::string_view line : split(report, '\n')) {
     if (line == "End of search list.") return true;
     if (line.starts_with("ignoring duplicate directory")) duplicate = split(line, '"')[1];
-    if (line.ends_with("duplicates a system directory")) users.erase(without_last_slashes(duplicate));
+    if (line.ends_with("duplicates a system directory"))
+      users.erase(without_last_slashes(duplicate));
     if (line.ends_with("search starts here:")) {
       listing = true;
       facts.first_angled = facts.folders.size();
@@ -84,44 +87,57 @@ bool read_search_path(std::string_view report, const SliceOptions& options, slic
 }  // namespace
 
 Result<SliceOptions> slice_options(const Compile& compile) {
-  if (compile.language != Language::c || compile.source.ends_with(".i")) return failure("it is not C source");
+  if (compile.language != Language::c || compile.source.ends_with(".i"))
+    return failure("it is not C source");
   if (compile.link_time_optimised) return failure("it has -flto");
   SliceOptions options;
   slicer::Request& request = options.request;
   request.source = compile.source;
   Compile maps;
-  std::ranges::copy_if(compile.arguments, std::back_inserter(maps.arguments), [](const Argument& one) {
-    return one.effect == Effect::macro_map || one.effect == Effect::file_map;
-  });
-  request.quote_path = [maps](const std::string& path) { return mapped(maps, Effect::macro_map, path); };
+  std::ranges::copy_if(compile.arguments, std::back_inserter(maps.arguments),
+                       [](const Argument& one) {
+                         return one.effect == Effect::macro_map || one.effect == Effect::file_map;
+                       });
+  request.quote_path = [maps](const std::string& path) {
+    return mapped(maps, Effect::macro_map, path);
+  };
   bool debug = false;
-  
+
   for (const Argument& argument : compile.arguments) {
     const auto& [effect, name, value, words] = argument;
     const std::string word = name + value;
-    if (effect == Effect::embeds_place || effect == Effect::toolchain || matches_any(kUnsliceable, word) ||
-        (effect == Effect::language && value == "cpp-output") || (effect == Effect::preprocessor && contains(value, "-M")) ||
-        (effect == Effect::macro && (value.find_first_of("\n\r") != std::string::npos || is_overruled(argument, compile)))) {
+    if (effect == Effect::embeds_place || effect == Effect::toolchain ||
+        matches_any(kUnsliceable, word) || (effect == Effect::language && value == "cpp-output") ||
+        (effect == Effect::preprocessor && contains(value, "-M")) ||
+        (effect == Effect::macro &&
+         (value.find_first_of("\n\r") != std::string::npos || is_overruled(argument, compile)))) {
       return failure("it has " + quoted(word));
     }
     debug = effect == Effect::debug_on || (debug && effect != Effect::debug_off);
-    if (word.ends_with("strict-aliasing") && word.starts_with("-f")) request.strict_aliasing = !word.starts_with("-fno-");
-    
-    if (effect == Effect::dependencies || effect == Effect::dependencies_in) options.lists_system_headers = !contains(name, "MMD");
+    if (word.ends_with("strict-aliasing") && word.starts_with("-f"))
+      request.strict_aliasing = !word.starts_with("-fno-");
+
+    if (effect == Effect::dependencies || effect == Effect::dependencies_in) {
+      request.lists_files = true;
+      options.lists_system_headers = !contains(name, "MMD");
+    }
     options.phony_targets |= effect == Effect::phony_targets;
     if (concerns_outputs(effect) || matches_any(kPerUnit, word)) continue;
     options.checking.append_range(words);
     if (effect == Effect::macro) request.command_line += directive_for(argument);
     if (effect == Effect::include_file) request.forced_includes.push_back(value);
-    if (name.empty() || effect == Effect::macro || effect == Effect::include_file || effect == Effect::language) continue;
+    if (name.empty() || effect == Effect::macro || effect == Effect::include_file ||
+        effect == Effect::language)
+      continue;
     options.probing.append_range(words);
     if (effect != Effect::include_folder) options.family.append_range(words);
     if (name == "-I" || name == "-iquote") options.user_folders.push_back(value);
   }
   if (const char* path = getenv("CPATH"); path != nullptr && *path != '\0') {
-    for (const std::string_view folder : split(path, ':')) options.user_folders.emplace_back(folder.empty() ? "." : folder);
+    for (const std::string_view folder : split(path, ':'))
+      options.user_folders.emplace_back(folder.empty() ? "." : folder);
   }
-  
+
   // Assembly text tells the line of each `asm`.
   request.describes_source = debug || compile.to_assembly;
   return options;
@@ -129,23 +145,28 @@ Result<SliceOptions> slice_options(const Compile& compile) {
 
 Arguments words_for_slice_key(const Arguments& words) {
   Arguments rest = words;
-  std::erase_if(rest, [](const std::string& word) { return word.starts_with("-D\t") || word.starts_with("-U\t"); });
+  std::erase_if(rest, [](const std::string& word) {
+    return word.starts_with("-D\t") || word.starts_with("-U\t");
+  });
   return rest;
 }
 
 std::string facts_source() {
   std::string text;
-  for (const auto& row : slicer::kBuiltins) text += std::format("#ifdef {0}\n{1}\"{0}\"\n#endif\n", row.name, kBuiltinMark);
+  for (const auto& row : slicer::kBuiltins)
+    text += std::format("#ifdef {0}\n{1}\"{0}\"\n#endif\n", row.name, kBuiltinMark);
   return text;
 }
 
-std::optional<slicer::CompilerFacts> read_facts(const Finished& probe, const SliceOptions& options) {
+std::optional<slicer::CompilerFacts> read_facts(const Finished& probe,
+                                                const SliceOptions& options) {
   slicer::CompilerFacts facts;
   if (probe.wait_status != 0 || !read_search_path(probe.err, options, facts)) return std::nullopt;
   int depth = 0;
   for (const std::string_view line : split(probe.out, '\n')) {
     if (line.starts_with(kBuiltinMark)) facts.builtins.emplace_back(split(line, '"')[1]);
-    if (depth == 0 && (line.starts_with("#define ") || line.starts_with("#undef "))) facts.predefined.append(line).append("\n");
+    if (depth == 0 && (line.starts_with("#define ") || line.starts_with("#undef ")))
+      facts.predefined.append(line).append("\n");
     // As in `# 1 "/usr/include/stdc-predef.h" 1 3`.
     const auto marker = split(line, '"');
     if (!line.starts_with("# ") || marker.size() != 3) continue;
@@ -159,7 +180,8 @@ std::optional<slicer::CompilerFacts> read_facts(const Finished& probe, const Sli
 }
 
 bool may_depend_on_whole_unit(std::string_view messages) {
-  return std::ranges::any_of(kSurveyingWarnings, [&](const char* one) { return contains(messages, one); });
+  return std::ranges::any_of(kSurveyingWarnings,
+                             [&](const char* one) { return contains(messages, one); });
 }
 
 }  // namespace mlwrap::gcc

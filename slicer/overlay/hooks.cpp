@@ -30,7 +30,9 @@ struct Reading {
 constinit OverlayHeader* overlay = nullptr;
 constinit std::array<Reading, 1024> readings{};
 
-std::span<OverlayFile> files() { return {reinterpret_cast<OverlayFile*>(overlay + 1), overlay->files}; }
+std::span<OverlayFile> files() {
+  return {reinterpret_cast<OverlayFile*>(overlay + 1), overlay->files};
+}
 
 Reading* reading_of(int descriptor) {
   if (overlay == nullptr || descriptor < 0) return nullptr;
@@ -43,12 +45,15 @@ Reading* reading_of(int descriptor) {
   // Not through `getenv`, which the tracer would take for an input.
   const size_t length = strlen(kOverlayVariable);
   char** entry = environ;
-  while (*entry != nullptr && (strncmp(*entry, kOverlayVariable, length) != 0 || (*entry)[length] != '=')) ++entry;
+  while (*entry != nullptr &&
+         (strncmp(*entry, kOverlayVariable, length) != 0 || (*entry)[length] != '='))
+    ++entry;
   if (*entry == nullptr || strcmp(program_invocation_short_name, "cc1") != 0) return;
   const int memory = static_cast<int>(strtol(*entry + length + 1, nullptr, 10));
   OverlayHeader header{.magic = 0};
   if (pread(memory, &header, sizeof header, 0) < 0 || header.magic != OverlayHeader::kMagic) return;
-  void* bytes = mmap(nullptr, lseek(memory, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, memory, 0);
+  void* bytes = mmap(nullptr, lseek(memory, 0, SEEK_END), PROT_READ | PROT_WRITE,
+                     MAP_SHARED | MAP_POPULATE, memory, 0);
   if (bytes != MAP_FAILED) overlay = static_cast<OverlayHeader*>(bytes);
 }
 
@@ -56,12 +61,13 @@ int status_of(int descriptor, struct stat* status) {
   if (syscall(SYS_fstat, descriptor, status) != 0) return -1;
   Reading* reading = S_ISREG(status->st_mode) ? reading_of(descriptor) : nullptr;
   if (reading == nullptr) return 0;
-  *reading = {.open = true};
+  // What has no size, as in /proc, is some library's business.
+  *reading = {.open = status->st_size > 0};
   const Stamp stamp = Stamp::of(*status);
   const auto inode = [](const OverlayFile& file) { return file.stamp.inode; };
   for (OverlayFile& file : std::ranges::equal_range(files(), stamp.inode, {}, inode)) {
     if (file.stamp != stamp) continue;
-    reading->file = &file;
+    *reading = {.open = true, .file = &file};
     status->st_size = static_cast<off_t>(file.size);
     // `#pragma once` takes files with equal text and times for one.
     status->st_mtim = {&file - files().data(), 0};
@@ -90,8 +96,12 @@ ssize_t read_page(Reading& reading, char* into, size_t size) {
 
 HOOK(int, fstat, (int descriptor, struct stat* status)) { return status_of(descriptor, status); }
 HOOK(int, fstat64, (int descriptor, struct stat* status)) { return status_of(descriptor, status); }
-HOOK(int, __fxstat, (int, int descriptor, struct stat* status)) { return status_of(descriptor, status); }
-HOOK(int, __fxstat64, (int, int descriptor, struct stat* status)) { return status_of(descriptor, status); }
+HOOK(int, __fxstat, (int, int descriptor, struct stat* status)) {
+  return status_of(descriptor, status);
+}
+HOOK(int, __fxstat64, (int, int descriptor, struct stat* status)) {
+  return status_of(descriptor, status);
+}
 
 HOOK(ssize_t, read, (int descriptor, char* into, size_t size)) {
   if (Reading* reading = reading_of(descriptor); reading != nullptr && reading->open) {

@@ -24,9 +24,10 @@ struct OperatorRow {
 };
 
 constexpr auto kOperators = std::to_array<OperatorRow>({
-    {'*', 11}, {'/', 11}, {'%', 11}, {'+', 10}, {'-', 10}, {word("<<"), 9}, {word(">>"), 9},
-    {'<', 8}, {'>', 8}, {word("<="), 8}, {word(">="), 8}, {word("=="), 7}, {word("!="), 7},
-    {'&', 6}, {'^', 5}, {'|', 4}, {word("&&"), 3}, {word("||"), 2}, {'?', 1},
+    {'*', 11},       {'/', 11},       {'%', 11},       {'+', 10}, {'-', 10},
+    {word("<<"), 9}, {word(">>"), 9}, {'<', 8},        {'>', 8},  {word("<="), 8},
+    {word(">="), 8}, {word("=="), 7}, {word("!="), 7}, {'&', 6},  {'^', 5},
+    {'|', 4},        {word("&&"), 3}, {word("||"), 2}, {'?', 1},
 });
 
 [[noreturn]] void refuse() { throw Unsupported{"an unusual #if"}; }
@@ -52,13 +53,15 @@ Value number(std::string_view text) {
 Value shift(Value left, Value right, bool up) {
   const uint64_t distance = right.negative() ? -right.bits : right.bits;
   if (up != right.negative()) return {distance < 64 ? left.bits << distance : 0, left.is_unsigned};
-  if (left.negative()) return {static_cast<uint64_t>(left.as_signed() >> std::min<uint64_t>(distance, 63))};
+  if (left.negative())
+    return {static_cast<uint64_t>(left.as_signed() >> std::min<uint64_t>(distance, 63))};
   return {distance < 64 ? left.bits >> distance : 0, left.is_unsigned};
 }
 
 Value apply(Name name, Value left, Value right, bool counts) {
   const bool is_unsigned = left.is_unsigned || right.is_unsigned;
-  const auto order = is_unsigned ? left.bits <=> right.bits : left.as_signed() <=> right.as_signed();
+  const auto order =
+      is_unsigned ? left.bits <=> right.bits : left.as_signed() <=> right.as_signed();
   switch (name) {
     case '*':
       return {left.bits * right.bits, is_unsigned};
@@ -135,7 +138,8 @@ class Evaluator {
         left = {yes ? one.bits : other.bits, one.is_unsigned || other.is_unsigned};
       } else {
         const bool decided = row->name == (yes ? word("||") : word("&&"));
-        left = apply(row->name, left, binary(row->precedence + 1, counts && !decided, depth), counts);
+        left =
+            apply(row->name, left, binary(row->precedence + 1, counts && !decided, depth), counts);
       }
     }
     return left;
@@ -146,8 +150,10 @@ class Evaluator {
     const Token token = take();
     const std::string_view text = names_[token.name].text();
     if (token.kind == Kind::number) return number(text);
-    if (token.kind == Kind::identifier) return truth(token.name == word("true") && names_.dialect().c23);
-    if (token.kind == Kind::literal && text.size() == 3 && text[0] == '\'' && (text[1] & 0x80) == 0) {
+    if (token.kind == Kind::identifier)
+      return truth(token.name == word("true") && names_.dialect().c23);
+    if (token.kind == Kind::literal && text.size() == 3 && text[0] == '\'' &&
+        (text[1] & 0x80) == 0) {
       return {static_cast<uint64_t>(text[1]), names_.dialect().unsigned_char};
     }
     if (token.name == '(') {

@@ -84,7 +84,8 @@ Token Expander::read(Reach reach) {
     if (lead_ == Lead::firm) token.flags |= kSpacing;
     respace(token, std::exchange(lead_, Lead::none) != Lead::tight);
   }
-  if (token.kind == Kind::identifier && names_[token.name].expanding) token.flags |= Token::kPainted;
+  if (token.kind == Kind::identifier && names_[token.name].expanding)
+    token.flags |= Token::kPainted;
   return token;
 }
 
@@ -121,7 +122,8 @@ bool Expander::enter(const Token& name) {
   if (calls_in_use_ == kDeepestCalls) throw Unsupported{"macros nested too deeply"};
   Call& call = calls_[calls_in_use_++];
   if (body.function_like) collect(body, call);
-  Context context{body.tokens.data(), body.tokens.data() + body.tokens.size(), name.name, name.line};
+  Context context{body.tokens.data(), body.tokens.data() + body.tokens.size(), name.name,
+                  name.line};
   if (!body.fixed) {
     if (buffers_in_use_ == buffers_.size()) buffers_.emplace_back();
     Product product{buffers_[buffers_in_use_++]};
@@ -231,7 +233,8 @@ void Expander::substitute(const MacroBody& body, std::span<const Token> part, Ca
 void Expander::append(Product& product, const Token& place, std::span<const Token> tokens) {
   Tokens& out = product.tokens;
   if (tokens.empty()) {
-    product.space_pending |= !product.paste_pending && !out.empty() && place.has(Token::kAfterSpace);
+    product.space_pending |=
+        !product.paste_pending && !out.empty() && place.has(Token::kAfterSpace);
     product.paste_pending &= place.has(Token::kPasteNext);
     return;
   }

@@ -24,7 +24,8 @@ class Recorder {
         spellings_(std::from_range, old.spellings),
         consulted_(std::from_range, old.consulted),
         mentions_(std::from_range, old.mentions),
-        members_(std::from_range, old.members), stencils_(std::from_range, old.stencils) {
+        members_(std::from_range, old.members),
+        stencils_(std::from_range, old.stencils) {
     for (size_t i = 0; i < recorded_.size(); ++i) numbers_[recorded_[i].hash] = i + 1;
   }
 
@@ -33,7 +34,8 @@ class Recorder {
       one.name = number(one.name);
       return one;
     });
-    memo.consulted = copy(memo.consulted, unit_.macros, consulted_, [&](Name one) { return number(one); });
+    memo.consulted =
+        copy(memo.consulted, unit_.macros, consulted_, [&](Name one) { return number(one); });
     memo.mentions = copy(memo.mentions, unit_.mentions, mentions_,
                          [&](Mention one) { return Mention{number(one.name), one.roles}; });
     memo.members = copy(memo.members, unit_.members, members_,
@@ -43,8 +45,15 @@ class Recorder {
 
   std::string finish(const File& file) {
     std::ranges::stable_sort(memos_, {}, &Memo::from);
-    const Contents contents{file.contents.text, file.contents.segments, memos_, recorded_,
-                            spellings_, consulted_, mentions_, members_, stencils_};
+    const Contents contents{file.contents.text,
+                            file.contents.segments,
+                            memos_,
+                            recorded_,
+                            spellings_,
+                            consulted_,
+                            mentions_,
+                            members_,
+                            stencils_};
     std::string record;
     const auto put = [&](const void* bytes, size_t size) {
       record.append(static_cast<const char*>(bytes), size).resize(padded(record.size()));
@@ -61,7 +70,8 @@ class Recorder {
 
  private:
   template <class T>
-  static Range copy(Range range, const std::vector<T>& from, std::vector<T>& to, const auto& renumber) {
+  static Range copy(Range range, const std::vector<T>& from, std::vector<T>& to,
+                    const auto& renumber) {
     const size_t begin = to.size();
     for (const T& item : range.in(from)) to.push_back(renumber(item));
     return Range::since(begin, to);
@@ -72,7 +82,8 @@ class Recorder {
     const Symbol& symbol = names_[name];
     const auto [found, fresh] = numbers_.try_emplace(symbol.hash, recorded_.size() + 1);
     if (fresh) {
-      recorded_.push_back({symbol.hash, static_cast<uint32_t>(spellings_.size()), symbol.size, symbol.is_tag});
+      recorded_.push_back(
+          {symbol.hash, static_cast<uint32_t>(spellings_.size()), symbol.size, symbol.is_tag});
       spellings_.append(symbol.text());
     }
     return found->second;
@@ -109,7 +120,6 @@ File::File(const Stamp& stamp, std::string_view record) : stamp(stamp) {
     at += 1 + (padded(list.size_bytes()) / sizeof *at);
   };
   std::apply([&](auto&... lists) { (take_list(lists), ...); }, Contents::fields(contents));
-  
 }
 
 const Segment* File::guard() const {
@@ -125,7 +135,8 @@ void File::number_names(Names& names) {
   numbers.push_back(0);
   for (const RecordedName& name : contents.names) names.expect(name.hash);
   for (const RecordedName& name : contents.names) {
-    numbers.push_back(names.intern({contents.spellings.data() + name.offset, name.size}, name.hash, name.is_tag));
+    numbers.push_back(
+        names.intern({contents.spellings.data() + name.offset, name.size}, name.hash, name.is_tag));
   }
 }
 

@@ -1,4 +1,5 @@
-// A source file with all the work that has been done on it, which later units take over as a record.
+// A source file with all the work that has been done on it, which later units take over as a
+// record.
 #pragma once
 
 #include <string>
@@ -74,7 +75,9 @@ struct File {
   File(const File&) = delete;
   File& operator=(const File&) = delete;
 
-  [[nodiscard]] std::string_view text() const { return {contents.text.data(), contents.text.size() - 1}; }
+  [[nodiscard]] std::string_view text() const {
+    return {contents.text.data(), contents.text.size() - 1};
+  }
   [[nodiscard]] std::string_view text(size_t begin, size_t end) const {
     return {contents.text.data() + begin, end - begin};
   }
@@ -98,11 +101,8 @@ struct File {
   uint32_t visits = 0;
 
  private:
-  
-
   std::string own_text_;
   std::vector<Segment> own_segments_;
-  
 };
 
 }  // namespace mlwrap::slicer

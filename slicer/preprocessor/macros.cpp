@@ -59,8 +59,9 @@ MacroBody parse(Names& names, std::string_view definition) {
       malformed();
     }
     body.fixed &= token.kind != Kind::parameter && token.name != word("__VA_OPT__");
-    body.hash = mix(body.hash, token.kind == Kind::parameter ? token.parameter : names[token.name].hash,
-                    token.flags);
+    body.hash =
+        mix(body.hash, token.kind == Kind::parameter ? token.parameter : names[token.name].hash,
+            token.flags);
     body.tokens.push_back(token);
   }
   if (!body.tokens.empty() && body.tokens.back().has(Token::kPasteNext)) malformed();

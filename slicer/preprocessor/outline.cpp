@@ -56,7 +56,8 @@ void refuse_oddities(std::string_view text, const Dialect& dialect) {
     if (*after != '\n') return false;
     const char before = at == text.data() ? ' ' : at[-1];
     const char next = *after_splices(at);
-    const bool splits = (before == '*' && next == '/') || (before == '/' && (next == '*' || next == '/'));
+    const bool splits =
+        (before == '*' && next == '/') || (before == '/' && (next == '*' || next == '/'));
     return splice_at(at) == 0 || splits || before == '\\' || next == '\0';
   };
   for_each('\\', is_odd_splice, "an unusual backslash at the end of a line");

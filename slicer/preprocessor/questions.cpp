@@ -12,7 +12,8 @@ void add_likely_questions(std::string_view text, std::vector<std::string>& quest
       at = text.find_first_not_of(' ', at + kind.size());
       if (text[at] != '(' || !in_word(text[at + 1]) || is_digit(text[at + 1])) continue;
       const std::string_view name(&text[at + 1], word_end(&text[at + 1]));
-      if (*name.end() == ')') questions.push_back("__" + std::string(kind) + "(" + std::string(name) + ")");
+      if (*name.end() == ')')
+        questions.push_back("__" + std::string(kind) + "(" + std::string(name) + ")");
     }
   }
 }
@@ -24,8 +25,10 @@ Hash Questions::key_of(const std::string& question) const {
 }
 
 std::string Questions::answer(const std::string& question, std::string_view text) {
-  if (const auto shelved = shelf_.record(key_of(question)); !shelved.empty()) return std::string(shelved);
-  if (const auto known = new_answers_.find(question); known != new_answers_.end()) return known->second;
+  if (const auto shelved = shelf_.record(key_of(question)); !shelved.empty())
+    return std::string(shelved);
+  if (const auto known = new_answers_.find(question); known != new_answers_.end())
+    return known->second;
   std::vector<std::string> questions{question};
   add_likely_questions(text, questions);
   std::vector<std::string> answers = request_.ask(questions);

@@ -89,7 +89,8 @@ Stamp Sources::look_at(const std::string& path, bool* is_link) {
 std::string Sources::shortest_path(std::string path, bool is_link) {
   const auto [folder, fresh] = real_folders_.try_emplace(parent_of(path));
   if (fresh) folder->second = real_path(folder->first);
-  std::string real = is_link ? real_path(path) : absolute_path(std::string(name_of(path)), folder->second);
+  std::string real =
+      is_link ? real_path(path) : absolute_path(std::string(name_of(path)), folder->second);
   return real.size() < path.size() ? real : path;
 }
 

@@ -28,7 +28,8 @@ Walker::Walker(const Request& request, Names& names, Macros& macros, Sources& so
     macros.define(names.intern(row.name), mix(request.setup, hash_of(row.name)),
                   {.definition = "", .builtin = row.builtin});
   }
-  macros.set_text(names.intern("__BASE_FILE__"), names[names.intern_copy(request.quote_path(request.source))].text());
+  macros.set_text(names.intern("__BASE_FILE__"),
+                  names[names.intern_copy(request.quote_path(request.source))].text());
 }
 
 std::string Walker::position() const {
@@ -41,9 +42,11 @@ const Segment* Walker::next_run(bool among_arguments) {
   while (!frames_.empty() || start_next_file()) {
     Frame& current = frames_.back();
     const auto segments = current.file->contents.segments;
-    const Segment* segment = current.next_segment < segments.size() ? &segments[current.next_segment++] : nullptr;
+    const Segment* segment =
+        current.next_segment < segments.size() ? &segments[current.next_segment++] : nullptr;
     if (segment != nullptr && segment->kind == Directive::text) return segment;
-    if (among_arguments && (segment == nullptr || segment->kind < Directive::if_ || segment->kind > Directive::endif)) {
+    if (among_arguments && (segment == nullptr || segment->kind < Directive::if_ ||
+                            segment->kind > Directive::endif)) {
       throw Unsupported{"a directive among the arguments of a macro"};
     }
     if (segment != nullptr) {
@@ -61,7 +64,8 @@ bool Walker::start_next_file() {
   const auto must_find = [&](const std::string& name, Start start) -> Header& {
     Header* header = sources_.find(name, start);
     if (header == nullptr) throw Unsupported{name + " is missing"};
-    if (header->visited || sources_.read(*header).once) throw Unsupported{name + " is included twice"};
+    if (header->visited || sources_.read(*header).once)
+      throw Unsupported{name + " is included twice"};
     return *header;
   };
   const size_t step = files_started_++;
@@ -98,7 +102,9 @@ void Walker::enter(Header& header, uint32_t line) {
 }
 
 void Walker::enter_invented(std::string text, bool units_own) {
-  push({.file = &sources_.invent(std::move(text)), .units_own = units_own, .name = "<command-line>"}, 0);
+  push(
+      {.file = &sources_.invent(std::move(text)), .units_own = units_own, .name = "<command-line>"},
+      0);
   unit_.visits.back().nameless = true;
 }
 
@@ -108,10 +114,11 @@ void Walker::push(Frame frame, Hash arrival) {
   frames_.push_back(frame);
   rename(path);
   ++frame.file->visits;
-  unit_.visits.push_back({.file = frame.file,
-                          .path = path,
-                          .wording = mix(request_.setup, frame.file->hash, frame.system, pragmas_.state()),
-                          .arrival = mix(arrival, this->frame().name_hash)});
+  unit_.visits.push_back(
+      {.file = frame.file,
+       .path = path,
+       .wording = mix(request_.setup, frame.file->hash, frame.system, pragmas_.state()),
+       .arrival = mix(arrival, this->frame().name_hash)});
 }
 
 void Walker::rename(std::string_view name) {
@@ -157,9 +164,10 @@ void Walker::obey(const Segment& segment) {
     case pragma: {
       Hash content = 0;
       const size_t first_mention = unit_.mentions.size();
-      const PragmaEffect effect = apply_pragma(frame().file->text(segment.operand, segment.end), content);
+      const PragmaEffect effect =
+          apply_pragma(frame().file->text(segment.operand, segment.end), content);
       if (effect == PragmaEffect::once || effect == PragmaEffect::system_header) {
-        return add_piece(segment, Piece::Kind::directive);
+        return add_piece(segment, Piece::Kind::own_directive);
       }
       return add_essential(segment, content, Range::since(first_mention, unit_.mentions));
     }
@@ -174,12 +182,13 @@ void Walker::obey(const Segment& segment) {
       return;
   }
   throw Unsupported{quoted(trimmed(frame().file->text(segment.begin, segment.end)))};
-  
 }
 
 Name Walker::macro_name(const Segment& segment) {
-  const std::string_view text = frame().file->text(segment.operand, segment.operand + segment.name_size);
-  if (text.empty() || (text[0] >= '0' && text[0] <= '9')) throw Unsupported{"an unusual macro name"};
+  const std::string_view text =
+      frame().file->text(segment.operand, segment.operand + segment.name_size);
+  if (text.empty() || (text[0] >= '0' && text[0] <= '9'))
+    throw Unsupported{"an unusual macro name"};
   const Name name = names_.intern(text, segment.name_hash);
   unit_.macro_uses.push_back({frame().visit, name});
   return name;
@@ -190,10 +199,11 @@ void Walker::change_macro(const Segment& segment) {
   note(names_[name].macro_state);
   add_piece(segment, Piece::Kind::macro, name);
   if (segment.kind == Directive::undef) return macros_.undefine(name);
-  macros_.define(name, segment.hash,
-                 {.definition = frame().file->text(segment.operand + segment.name_size, segment.end),
-                  .system = frame().system,
-                  .units_own = frame().units_own});
+  macros_.define(
+      name, segment.hash,
+      {.definition = frame().file->text(segment.operand + segment.name_size, segment.end),
+       .system = frame().system,
+       .units_own = frame().units_own});
 }
 
 void Walker::choose_group(const Segment* segment) {
@@ -226,11 +236,13 @@ bool Walker::evaluate(const Segment& segment) {
       value = expander_.consult(name.name).macro != 0;
     } else if (builtin == Builtin::has_include || builtin == Builtin::has_include_next) {
       expect(expander_.next(), '(');
-      value = search(header_name(expander_.next()), builtin == Builtin::has_include_next) != nullptr;
+      value =
+          search(header_name(expander_.next()), builtin == Builtin::has_include_next) != nullptr;
       expect(expander_.next(), ')');
       note(static_cast<Hash>(*value));
     }
-    condition_.push_back(value ? Token{.name = *value ? Name{'1'} : Name{'0'}, .kind = Kind::number} : token);
+    condition_.push_back(value ? Token{.name = *value ? Name{'1'} : Name{'0'}, .kind = Kind::number}
+                               : token);
   }
   end_line(frame().visit);
   return holds(condition_, names_);
@@ -259,7 +271,8 @@ Header* Walker::search(std::string_view spelled, bool next) {
   } else if (next && frames_.size() == 1 && &includer == main_) {
     throw Unsupported{"#include_next in the main file"};
   } else if (spelled[0] == '"') {
-    start = {Start::kOwnFolder, std::string_view(includer.path).substr(0, includer.path.rfind('/') + 1),
+    start = {Start::kOwnFolder,
+             std::string_view(includer.path).substr(0, includer.path.rfind('/') + 1),
              frame().system};
   }
   if (start.folder >= std::ssize(request_.facts.folders)) throw Unsupported{"no folder to search"};
@@ -268,7 +281,8 @@ Header* Walker::search(std::string_view spelled, bool next) {
 
 void Walker::include(const Segment& segment) {
   std::string computed;
-  std::string_view spelled = frame().file->text(segment.operand, segment.operand + segment.name_size);
+  std::string_view spelled =
+      frame().file->text(segment.operand, segment.operand + segment.name_size);
   if (spelled.empty()) {
     start_line(segment);
     spelled = computed = header_name(expander_.next());
@@ -282,8 +296,11 @@ void Walker::include(const Segment& segment) {
   const Segment* guard = header->visited ? file.guard() : nullptr;
   const bool guarded =
       guard != nullptr &&
-      names_[names_.intern(file.text(guard->operand, guard->operand + guard->name_size), guard->name_hash)].macro != 0;
-  add_piece(segment, guarded || file.once ? Piece::Kind::idle : Piece::Kind::directive);
+      names_[names_.intern(file.text(guard->operand, guard->operand + guard->name_size),
+                           guard->name_hash)]
+              .macro != 0;
+  add_piece(segment, guarded || file.once ? Piece::Kind::idle : Piece::Kind::include,
+            unit_.visits.size());
   if (!guarded && !file.once) enter(*header, segment.line);
 }
 
@@ -300,7 +317,7 @@ void Walker::set_line(const Segment& segment) {
                        std::ranges::count(current.file->text(segment.begin, segment.end), '\n');
   if (named) rename(name.substr(1, name.size() - 2));
   unit_.visits[current.visit].nameless = true;
-  
+
   pragmas_.note_line_directive();
   add_piece(segment, Piece::Kind::directive);
 }
@@ -339,7 +356,8 @@ PragmaEffect Walker::apply_pragma(std::string_view text, Hash& content) {
 
   const PragmaEffect effect = pragmas_.apply(tokens, names_);
   if (effect == PragmaEffect::once) sources_.mark_once(*frame().file);
-  if (effect == PragmaEffect::system_header && frame().header != main_) frames_.back().system = true;
+  if (effect == PragmaEffect::system_header && frame().header != main_)
+    frames_.back().system = true;
   for (const Token& token : tokens) {
     if (effect == PragmaEffect::naming && token.kind == Kind::identifier) {
       unit_.mentions.push_back({token.name, Mention::kHead | Mention::kOuter});
@@ -350,15 +368,16 @@ PragmaEffect Walker::apply_pragma(std::string_view text, Hash& content) {
 
 void Walker::add_essential(const Segment& segment, Hash content, Range mentions) {
   add_piece(segment, Piece::Kind::start, unit_.passages.size());
-  unit_.passages.push_back(
-      {.gist = {.content = content, .wording = content, .traits = Gist::kEssential | Gist::kHasPragma},
-       .mentions = mentions,
-       .members = {},
-       .macros = {},
-       .visit = frame().visit,
-       .line = segment.line,
-       .counts = {},
-       .system = frame().system});
+  unit_.passages.push_back({.gist = {.content = content,
+                                     .wording = content,
+                                     .traits = Gist::kEssential | Gist::kHasPragma},
+                            .mentions = mentions,
+                            .members = {},
+                            .macros = {},
+                            .visit = frame().visit,
+                            .line = segment.line,
+                            .counts = {},
+                            .system = frame().system});
 }
 
 void Walker::start_line(std::string_view text, uint32_t line) {

@@ -27,7 +27,8 @@ struct Frame {
 // All of it throws Unsupported.
 class Walker : TokenSource {
  public:
-  Walker(const Request& request, Names& names, Macros& macros, Sources& sources, Questions& questions, Unit& unit);
+  Walker(const Request& request, Names& names, Macros& macros, Sources& sources,
+         Questions& questions, Unit& unit);
 
   // Null at the end of the unit. Among the arguments of a macro, no file may begin or end.
   const Segment* next_run(bool among_arguments);

@@ -9,8 +9,10 @@ class SliceHitsTest : public SlicingSandbox {
   void SetUp() override {
     SlicingSandbox::SetUp();
     flags_ += " -std=gnu17 -MP -Iearly -I.";
-    write("a.h", "#pragma once\n#define STEP 2\nstruct far { int n; };\nstruct near { int n; struct far* far; };\n"
-                 "static inline int step(struct near* p) {\n  return p->n + STEP;\n}\n");
+    write("a.h",
+          "#pragma once\n#define STEP 2\nstruct far { int n; };\nstruct near { int n; struct far* "
+          "far; };\n"
+          "static inline int step(struct near* p) {\n  return p->n + STEP;\n}\n");
     write("a.c", "#include <a.h>\nint f(struct near* p) {\n  return step(p); /* one */\n}\n");
     write("b.c", "#include <a.h>\nint g(struct near* p) { return p->far->n; }\n");
   }
@@ -18,8 +20,8 @@ class SliceHitsTest : public SlicingSandbox {
 
 TEST_F(SliceHitsTest, UnusedChangesHit) {
   EXPECT_EQ(compile("a"), Way::whole);
-  for (const char* unused : {"int added(void);\n", "#define OTHER 1\n", "/* a comment */\n", "#include <stddef.h>\n",
-                             "#include \"odd name#$.h\"\n"}) {
+  for (const char* unused : {"int added(void);\n", "#define OTHER 1\n", "/* a comment */\n",
+                             "#include <stddef.h>\n", "#include \"odd name#$.h\"\n"}) {
     write("odd name#$.h", "typedef int odd;\n");
     replace("a.h", "#define STEP", unused + std::string("#define STEP"));
     EXPECT_EQ(compile("a"), Way::slice_hit) << unused;
@@ -37,13 +39,15 @@ TEST_F(SliceHitsTest, OnlyUsersOfAChangeAreCompiledAndItIsNamed) {
   compile("b");
   replace("a.h", "struct far { int n; }", "struct far { int m, n; }");
   EXPECT_EQ(compile("b"), Way::sliced);
-  EXPECT_THAT(ok("mlwrap explain b.c"), HasSubstr("a.h changed; in its slice, ./a.h:3: struct far"));
+  EXPECT_THAT(ok("mlwrap explain b.c"),
+              HasSubstr("a.h changed; in its slice, ./a.h:3: struct far"));
   EXPECT_EQ(compile("a"), Way::slice_hit);
   replace("a.h", "STEP 2", "STEP 3");
   EXPECT_EQ(compile("a"), Way::sliced);
   EXPECT_EQ(compile("b"), Way::slice_hit);
-  EXPECT_EQ(ok("mlwrap slice -- gcc -std=gnu17 -I. -c a.c"),
-            "./a.h:4: struct near\n./a.h:5: step\na.c:2: f\n3 of 4 declarations, 48 of 58 tokens\n");
+  EXPECT_EQ(
+      ok("mlwrap slice -- gcc -std=gnu17 -I. -c a.c"),
+      "./a.h:4: struct near\n./a.h:5: step\na.c:2: f\n3 of 4 declarations, 48 of 58 tokens\n");
 }
 
 TEST_F(SliceHitsTest, ResultThatWasFoundBySliceGoesStale) {
@@ -73,8 +77,8 @@ TEST_F(SliceHitsTest, HeaderThatTheAssemblerReadsIsStillAnInput) {
 TEST_F(SliceHitsTest, UnusedFaultIsReported) {
   compile("a");
   const std::string clean = read("a.h");
-  for (const char* fault : {"static inline int bad(void) { int unused; return 0; }\n", "/* /* */\n", "#warning now\n",
-                            "#if 1\n#endif junk\n", "int broken(unknown_t);\n"}) {
+  for (const char* fault : {"static inline int bad(void) { int unused; return 0; }\n", "/* /* */\n",
+                            "#warning now\n", "#if 1\n#endif junk\n", "int broken(unknown_t);\n"}) {
     write("a.h", clean + fault);
     EXPECT_NE(compile("a"), Way::slice_hit) << fault;
     EXPECT_NE(messages_, "");
@@ -83,8 +87,9 @@ TEST_F(SliceHitsTest, UnusedFaultIsReported) {
 
 TEST_F(SliceHitsTest, CommentsThatGccReadsCount) {
   flags_ += " -Wextra";
-  write("a.c", "int f(int a) {\n  switch (a) {\n  case 0: a++; /* fall through */\n  default: a--;\n  }\n"
-               "  if (a)\n    a++;\n  a++;\n  return a;\n}\n");
+  write("a.c",
+        "int f(int a) {\n  switch (a) {\n  case 0: a++; /* fall through */\n  default: a--;\n  }\n"
+        "  if (a)\n    a++;\n  a++;\n  return a;\n}\n");
   compile("a");
   replace("a.c", "\n  a++;", "\n    a++;");
   compile("a");
@@ -107,7 +112,9 @@ TEST_F(SliceHitsTest, MessagesAreReplayedWhileTheFilesTheyNameAreTheSame) {
 
 TEST_F(SliceHitsTest, DebugInformationStaysRight) {
   flags_ += " -g";
-  view_ = "objdump -d --dwarf=decodedline x.o; readelf -wi x.o | grep -E 'decl_(line|column)|DW_TAG_member' | cut -d: -f2-";
+  view_ =
+      "objdump -d --dwarf=decodedline x.o; readelf -wi x.o | grep -E "
+      "'decl_(line|column)|DW_TAG_member' | cut -d: -f2-";
   append("a.h", "struct spare { int n; };\n");
   compile("b");
   EXPECT_EQ(compile("a"), Way::sliced);
@@ -166,7 +173,9 @@ TEST_F(SliceHitsTest, AutoSlicesOnlyUnitsWithManyHeaders) {
 
   flags_ += " -Wextra";
   std::string heavy;
-  for (int i = 0; i < 9000; ++i) heavy += std::format("static inline int f{0}(int a) {{ while (a > {0}) a /= 2; return a; }}\n", i);
+  for (int i = 0; i < 9000; ++i)
+    heavy +=
+        std::format("static inline int f{0}(int a) {{ while (a > {0}) a /= 2; return a; }}\n", i);
   append("a.h", heavy);
   EXPECT_EQ(compile("a"), Way::whole);
   EXPECT_EQ(compile("b"), Way::sliced);

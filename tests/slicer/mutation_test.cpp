@@ -9,14 +9,18 @@ namespace {
 using Lines = std::vector<std::string>;
 
 const std::array<Lines, 2> kHeaders{
-    Lines{"typedef int count_t;", "#define LIMIT 8", "enum colour { red, green = LIMIT, blue };", "struct node;",
-          "struct leaf { char tag; count_t weight; };", "typedef struct node* link_t;", "int visit(struct node*, int);",
-          "struct node { link_t next; struct leaf* leaf; int keys[LIMIT]; };", "extern struct node* root;",
-          "#define TWICE(x) ((x) + (x))", "static inline int turn(void) { return __COUNTER__; }"},
+    Lines{"typedef int count_t;", "#define LIMIT 8", "enum colour { red, green = LIMIT, blue };",
+          "struct node;", "struct leaf { char tag; count_t weight; };",
+          "typedef struct node* link_t;", "int visit(struct node*, int);",
+          "struct node { link_t next; struct leaf* leaf; int keys[LIMIT]; };",
+          "extern struct node* root;", "#define TWICE(x) ((x) + (x))",
+          "static inline int turn(void) { return __COUNTER__; }"},
     Lines{"static inline int weight(link_t p) { return p->leaf->weight; }", "extern int level;",
           "static inline int depth(link_t p) { int n = 0; for (; p; p = p->next) n++; return n; }",
-          "_Static_assert(sizeof(struct leaf) >= 5, \"leaf\");", "#if LIMIT > 4\ntypedef int wide_t;\n#endif",
-          "static inline int shade(enum colour c) { return TWICE(c) + blue; }", "int spare(count_t, struct leaf*);",
+          "_Static_assert(sizeof(struct leaf) >= 5, \"leaf\");",
+          "#if LIMIT > 4\ntypedef int wide_t;\n#endif",
+          "static inline int shade(enum colour c) { return TWICE(c) + blue; }",
+          "int spare(count_t, struct leaf*);",
           "static inline int outer(void) { extern int hidden; return hidden; }",
           "struct pair { struct leaf first; wide_t second; };"}};
 
@@ -24,13 +28,25 @@ const Lines kUnits{"int f(void) { return weight(root) + __COUNTER__; }",
                    "int f(link_t p) { return visit(p, shade(green)); }",
                    "int f(struct pair* p) { return p->second + level; }"};
 
-const Lines kPragmas{"#pragma pack(1)", "#pragma GCC diagnostic warning \"-Wpadded\"", "#pragma weak level",
-                     "#pragma GCC diagnostic ignored \"-Wshadow\"", "#pragma GCC visibility push(hidden)",
-                     "#pragma GCC system_header", "#pragma unknown"};
+const Lines kPragmas{"#pragma pack(1)",
+                     "#pragma GCC diagnostic warning \"-Wpadded\"",
+                     "#pragma weak level",
+                     "#pragma GCC diagnostic ignored \"-Wshadow\"",
+                     "#pragma GCC visibility push(hidden)",
+                     "#pragma GCC system_header",
+                     "#pragma unknown"};
 
-const Lines kAdditions{"int added(void);", "/* a comment */", "extern long hidden;", "extern int n;", "#define next other",
-                       "#undef LIMIT", "static int idle;", "struct fresh { struct node* p; };", "union leaf;",
-                       "static inline int more(void) { return __COUNTER__; }", "int visit(link_t, int) __attribute__((const));"};
+const Lines kAdditions{"int added(void);",
+                       "/* a comment */",
+                       "extern long hidden;",
+                       "extern int n;",
+                       "#define next other",
+                       "#undef LIMIT",
+                       "static int idle;",
+                       "struct fresh { struct node* p; };",
+                       "union leaf;",
+                       "static inline int more(void) { return __COUNTER__; }",
+                       "int visit(link_t, int) __attribute__((const));"};
 
 class MutationTest : public SlicingSandbox, public testing::WithParamInterface<int> {
  protected:
@@ -43,7 +59,8 @@ class MutationTest : public SlicingSandbox, public testing::WithParamInterface<i
         lines.erase(line);
         break;
       case 1:
-        if (const size_t at = line->find("int"); at != std::string::npos) line->replace(at, 3, below(2) == 0 ? "long" : "char");
+        if (const size_t at = line->find("int"); at != std::string::npos)
+          line->replace(at, 3, below(2) == 0 ? "long" : "char");
         break;
       case 2:
         std::swap(*line, lines[below(lines.size())]);

@@ -56,7 +56,9 @@ void add_slice(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::SliceOptions>();
   app.add_flag("--check", options->check, "Compare the slicer's tokens with the compiler's");
   app.footer("The compile follows --, as in: mlwrap slice -- gcc -O2 -c app.c");
-  on(&app, action, [options](const Arguments& words) { return commands::slice(*options, words).transform([] { return 0; }); });
+  on(&app, action, [options](const Arguments& words) {
+    return commands::slice(*options, words).transform([] { return 0; });
+  });
 }
 
 void add_config(CLI::App& app, Action& action) {

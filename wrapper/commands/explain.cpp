@@ -64,17 +64,22 @@ Json to_json(const SliceRecord& slice) {
   const auto sizes = [](const SliceRecord::Sizes& of) {
     return Json{{"whole", of.whole}, {"needed", of.needed}, {"compiled", of.compiled}};
   };
-  return {{"compiled", slice.compiled}, {"hit", slice.hit}, {"refusal", slice.refusal},
-          {"finding_us", slice.finding_us}, {"declarations", sizes(slice.passages)},
-          {"tokens", sizes(slice.tokens)}, {"tokens_recalled", slice.tokens_recalled}};
+  return {{"compiled", slice.compiled},
+          {"hit", slice.hit},
+          {"refusal", slice.refusal},
+          {"finding_us", slice.finding_us},
+          {"declarations", sizes(slice.passages)},
+          {"tokens", sizes(slice.tokens)},
+          {"tokens_recalled", slice.tokens_recalled}};
 }
 
 void print_slice(const SliceRecord& slice) {
   if (slice.hit) std::print("Its inputs had changed, but not its slice\n");
   if (!slice.refusal.empty()) std::print("Compiled whole: {}\n", slice.refusal);
   if (slice.passages.whole == 0) return;
-  std::print("Slice: needs {} of {} declarations, found in {:.1f} ms; GCC read {}\n", slice.passages.needed,
-             slice.passages.whole, static_cast<double>(slice.finding_us) / 1000,
+  std::print("Slice: needs {} of {} declarations, found in {:.1f} ms; GCC read {}\n",
+             slice.passages.needed, slice.passages.whole,
+             static_cast<double>(slice.finding_us) / 1000,
              slice.compiled ? slice.passages.compiled : slice.passages.whole);
 }
 

@@ -25,9 +25,15 @@ struct ProbeSource {
 
 }  // namespace
 
-SliceFinder::SliceFinder(const Command& command, const cache::Call& call, const gcc::SliceOptions& options,
-                         const StateFolder& folder, DaemonClient& daemon, std::optional<uint64_t> limit)
-    : command_(command), call_(call), options_(options), daemon_(daemon), limit_(limit), shelf_(folder) {}
+SliceFinder::SliceFinder(const Command& command, const cache::Call& call,
+                         const gcc::SliceOptions& options, const StateFolder& folder,
+                         DaemonClient& daemon, std::optional<uint64_t> limit)
+    : command_(command),
+      call_(call),
+      options_(options),
+      daemon_(daemon),
+      limit_(limit),
+      shelf_(folder) {}
 
 Command SliceFinder::compiler_with(const Arguments& options, const Arguments& more) const {
   Command command = command_;
@@ -54,7 +60,8 @@ protocol::Recalled SliceFinder::facts() {
     if (word.starts_with("-m") && contains(word, "=native")) request.call.words.push_back(word);
   }
   auto recalled = daemon_.ask<protocol::Recalled>(request);
-  if (!recalled || !recalled->identity.empty() || !limit_) return recalled.value_or(protocol::Recalled{});
+  if (!recalled || !recalled->identity.empty() || !limit_)
+    return recalled.value_or(protocol::Recalled{});
 
   const ProbeSource source(gcc::facts_source());
   Command probe = compiler_with(options_.probing, {"-x", "c", source.path});
@@ -82,7 +89,8 @@ Arguments SliceFinder::answers(const Arguments& questions) {
   std::string text;
   for (const std::string& question : questions) text += question + "\n";
   const ProbeSource source(text);
-  const auto finished = run_probe(compiler_with(options_.probing, {"-E", "-P", "-w", "-x", "c", source.path}));
+  const auto finished =
+      run_probe(compiler_with(options_.probing, {"-E", "-P", "-w", "-x", "c", source.path}));
   if (!finished || finished->wait_status != 0) return {};
   const auto words = words_of(finished->out);
   return {words.begin(), words.end()};
@@ -94,8 +102,8 @@ Result<std::unique_ptr<slicer::Slice>> SliceFinder::find(Policy policy) {
   if (!known) return failure("the compiler does not tell how it preprocesses");
   slicer::Request request = options_.request;
   request.facts = std::move(*known);
-  request.setup = slicer::hash_of(
-      wire::encode(std::string(kVersion), recalled.identity, options_.family, request.facts.predefined));
+  request.setup = slicer::hash_of(wire::encode(std::string(kVersion), recalled.identity,
+                                               options_.family, request.facts.predefined));
   request.needs_everything = policy == Policy::exact;
   request.abstract_path = [this](const std::string& path) { return call_.roots.abstract(path); };
   request.ask = [this](const Arguments& questions) { return answers(questions); };

@@ -23,7 +23,7 @@ class SliceFinder {
   // The user's compiler, with other arguments.
   [[nodiscard]] Command compiler_with(const Arguments& options, const Arguments& more) const;
 
- // The time in the compiler, which later units need not spend again.
+  // The time in the compiler, which later units need not spend again.
   [[nodiscard]] uint64_t probing_us() const { return probing_us_; }
 
  private:

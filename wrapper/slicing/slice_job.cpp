@@ -21,10 +21,17 @@ uint64_t header_bytes(const std::vector<cache::Event>& events) {
 }  // namespace
 
 SliceJob::SliceJob(const Command& command, gcc::SliceOptions options, const protocol::Begin& begin,
-                   const cache::Destinations& destinations, const StateFolder& folder, DaemonClient& daemon,
-                   bool always)
-    : command_(command), options_(std::move(options)), begin_(begin), destinations_(destinations), folder_(folder), daemon_(daemon) {
-  advice_ = daemon.ask<protocol::SliceAdvice>(protocol::AskAboutSlice{digest_of(wire::encode(options_.family))})
+                   const cache::Destinations& destinations, const StateFolder& folder,
+                   DaemonClient& daemon, bool always)
+    : command_(command),
+      options_(std::move(options)),
+      begin_(begin),
+      destinations_(destinations),
+      folder_(folder),
+      daemon_(daemon) {
+  advice_ = daemon
+                .ask<protocol::SliceAdvice>(
+                    protocol::AskAboutSlice{digest_of(wire::encode(options_.family))})
                 .value_or(protocol::SliceAdvice{});
   if (advice_.spoiled) {
     record_.refusal = "a compile of its slice could not be trusted before";
@@ -41,11 +48,12 @@ void SliceJob::find() {
                   begin_.stores ? std::optional(begin_.max_bytes) : std::nullopt);
   auto found = finder_->find(begin_.policy);
   if (!found) {
- record_.refusal = found.error();
- return;
- }
+    record_.refusal = found.error();
+    return;
+  }
   slice_ = std::move(*found);
-  const auto [whole, needed, compiled] = std::array{slice_->whole_size(), slice_->needed_size(), slice_->compiled_size()};
+  const auto [whole, needed, compiled] =
+      std::array{slice_->whole_size(), slice_->needed_size(), slice_->compiled_size()};
   record_.passages = {whole.passages, needed.passages, compiled.passages};
   record_.tokens = {whole.tokens, needed.tokens, compiled.tokens};
   record_.tokens_recalled = slice_->tokens_recalled();
@@ -59,8 +67,10 @@ std::string SliceJob::key() const {
 
 protocol::SliceFound SliceJob::look_up() {
   if (!slice_ || begin_.no_look_up) return {};
-  auto found = daemon_.ask<protocol::SliceFound>(protocol::FindSlice{key()}).value_or(protocol::SliceFound{});
-  if (found.link.entry.empty() && !advice_.manifest.empty()) changes_ = slice_->changes_since(advice_.manifest);
+  auto found = daemon_.ask<protocol::SliceFound>(protocol::FindSlice{key()})
+                   .value_or(protocol::SliceFound{});
+  if (found.link.entry.empty() && !advice_.manifest.empty())
+    changes_ = slice_->changes_since(advice_.manifest);
   return found;
 }
 
@@ -75,13 +85,15 @@ std::optional<std::string> SliceJob::dependency_text() const {
 
 bool SliceJob::adopt(cache::Outputs& outputs, const protocol::SliceFound& found) {
   auto dependencies = dependency_text();
-  if (!dependencies || slice_->fingerprint_of_named_files(outputs.err) != found.link.named_files) return false;
+  if (!dependencies || slice_->fingerprint_of_named_files(outputs.err) != found.link.named_files)
+    return false;
   if (const auto pages = slice_->pages_to_vet(outputs.err); !pages.empty()) {
     Command check = finder_->compiler_with(options_.checking, {"-fsyntax-only"});
     const slicer::Overlay overlay(pages);
     overlay.attach(check);
     const auto finished = run(check);
-    if (!finished || finished->wait_status != 0 || !finished->err.empty() || !overlay.was_read_as_planned()) {
+    if (!finished || finished->wait_status != 0 || !finished->err.empty() ||
+        !overlay.was_read_as_planned()) {
       return false;
     }
   }
@@ -121,23 +133,31 @@ void SliceJob::add_inputs(std::vector<cache::Event>& events) const {
 // the assembler read too.
 protocol::SliceReport SliceJob::report(const Attempt* result, const cache::Harvest& harvest) const {
   protocol::SliceReport report{.record = record_, .changes = changes_};
-  const auto outputs = slice_ && result != nullptr ? wire::decode<cache::Outputs>(harvest.outputs) : std::nullopt;
-  if (!outputs || !outputs->side_files.empty() || outputs->dependencies != dependency_text()) return report;
+  const auto outputs =
+      slice_ && result != nullptr ? wire::decode<cache::Outputs>(harvest.outputs) : std::nullopt;
+  if (!outputs || !outputs->side_files.empty() || outputs->dependencies != dependency_text())
+    return report;
   std::unordered_set<std::string_view> covered;
   for (const slicer::Lookup& lookup : slice_->lookups()) covered.insert(lookup.path);
   std::vector<cache::Event> events = result->trace->events();
-  std::erase_if(events, [&](const cache::Event& event) { return (event.by_front_end || event.act == cache::Act::resolved) && covered.contains(event.name); });
+  std::erase_if(events, [&](const cache::Event& event) {
+    return (event.by_front_end || event.act == cache::Act::resolved) &&
+           covered.contains(event.name);
+  });
   if (auto observed = cache::observe(events, begin_.call)) {
     report.key = key();
     report.named_files = slice_->fingerprint_of_named_files(outputs->err);
     report.observations = std::move(observed->inputs);
-    report.observations.push_back({cache::InputKind::contents, command_.program, stamp_of(command_.program).value_or(Stamp{})});
+    report.observations.push_back({cache::InputKind::contents, command_.program,
+                                   stamp_of(command_.program).value_or(Stamp{})});
   }
   return report;
 }
 
 void SliceJob::shelve(std::optional<std::string_view> messages) {
-  if (slice_) finder_->shelve(*slice_, messages ? slice_->newly_vetted(*messages) : std::vector<slicer::Hash>());
+  if (slice_)
+    finder_->shelve(*slice_,
+                    messages ? slice_->newly_vetted(*messages) : std::vector<slicer::Hash>());
 }
 
 }  // namespace mlwrap

@@ -14,9 +14,9 @@ class SliceJob {
            const cache::Destinations& destinations, const StateFolder& folder, DaemonClient& daemon,
            bool always);
 
-  // The answer names an entry if one has the same slice. 
+  // The answer names an entry if one has the same slice.
   protocol::SliceFound look_up();
-  
+
   // Makes that entry's outputs right for this call. False if GCC might now say something else.
   bool adopt(cache::Outputs& outputs, const protocol::SliceFound& found);
 
@@ -29,7 +29,8 @@ class SliceJob {
   // Adds what the slicer has looked at, which a compile of the slice does not show.
   void add_inputs(std::vector<cache::Event>& events) const;
   // `result` is the run that was harvested, if one was.
-  [[nodiscard]] protocol::SliceReport report(const Attempt* result, const cache::Harvest& harvest) const;
+  [[nodiscard]] protocol::SliceReport report(const Attempt* result,
+                                             const cache::Harvest& harvest) const;
   // `messages` are those of a result that has been stored.
   void shelve(std::optional<std::string_view> messages);
 
