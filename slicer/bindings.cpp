@@ -11,12 +11,14 @@ constexpr uint32_t kAlwaysComplete = Mention::kComplete | Mention::kEnum;
 
 }  // namespace
 
-Bindings::Bindings(const Unit& unit, const Names& names, Hash setup)
+Bindings::Bindings(const Unit& unit, const Names& names, const Request& request)
     : unit_(unit),
       names_(names),
+      request_(request),
       bindings_(names.size()),
       links_(1),
-      essential_(unit.passages.size()) {
+      essential_(unit.passages.size()),
+      careful_(unit.passages.size()) {
   reaches_.reserve(unit.passages.size());
   fingerprints_.reserve(unit.passages.size());
   reached_.reserve(unit.mentions.size());
@@ -25,7 +27,7 @@ Bindings::Bindings(const Unit& unit, const Names& names, Hash setup)
     const size_t first_reached = reached_.size();
     bind(passage);
     reaches_.push_back(Range::since(first_reached, reached_));
-    fingerprints_.push_back(mix(sum_, setup, passage.gist.wording, passage.context));
+    fingerprints_.push_back(mix(sum_, request.setup, passage.gist.wording, passage.context));
   }
   mark_watchers();
 }
@@ -40,8 +42,8 @@ void Bindings::bind(const Passage& passage) {
     misread |= mention.has(Mention::kTakenForType) &&
                ((binding.roles | mention.roles) & Mention::kTypedef) == 0;
   }
-  essential_[current_ - 1] =
-      misread || passage.essential_here || (passage.gist.traits & Gist::kEssential) != 0;
+  essential_[current_ - 1] = misread || passage.essential_here || passage.in_main_file ||
+                             (passage.gist.traits & Gist::kEssential) != 0;
 
   sum_ = 0;
   for (const Mention& mention : mentions) {
@@ -51,7 +53,7 @@ void Bindings::bind(const Passage& passage) {
   for (const Mention& mention : mentions) {
     if (mention.has(Mention::kHead)) read_head(mention);
   }
-  const Hash meaning = mix(sum_, passage.gist.head);
+  const Hash meaning = mix(sum_, passage.gist.head, passage.context);
   for (Mention mention : mentions) {
     if (misread && mention.has(Mention::kHead) && !mention.has(kTagKinds))
       mention.roles |= Mention::kDeclared;
@@ -62,29 +64,65 @@ void Bindings::bind(const Passage& passage) {
     if (mention.has(Mention::kBody | Mention::kOuter | Mention::kCalled) || measures)
       read_body(mention);
   }
+  if (!converts_with_care(passage, first_reached)) return;
+  careful_[current_ - 1] = true;
+  for (const Mention& mention : mentions) {
+    if (mention.has(Mention::kCalled)) reach_parameters(mention.name);
+  }
+}
+
+// Where `void *` becomes a typed pointer unasked, GCC may compare that type's size with an
+// allocation's, or its alignment with a packed member's.
+bool Bindings::converts_with_care(const Passage& passage, size_t first_reached) const {
+  if (request_.checks_allocations) return true;
+  if (!request_.checks_packed_members || (passage.gist.traits & Gist::kCastsToVoid) == 0)
+    return false;
+  return std::any_of(reached_.begin() + first_reached, reached_.end(), [&](Name tag) {
+    const uint32_t definition = bindings_[tag].definition;
+    if (definition == 0) return false;
+    const Passage& holder = unit_.passages[definition - 1];
+    return holder.packed_here || (holder.gist.traits & Gist::kPacks) != 0;
+  });
+}
+
+void Bindings::reach_parameters(Name function) {
+  const uint32_t declaration = bindings_[function].introduction;
+  if (declaration == 0) return;
+  for (const Mention& mention : unit_.passages[declaration - 1].mentions.in(unit_.mentions)) {
+    if (mention.has(Mention::kHead) && mention.has(kTagKinds | Mention::kTakenForType))
+      follow(mention.name);
+  }
 }
 
 // What its expressions reach counts too, since one may be the operand of `typeof`.
 Range Bindings::gather_yields(std::span<const Mention> mentions, size_t first_reached) {
   const size_t first = yields_.size();
-  for (size_t i = first_reached; i < reached_.size(); ++i) yields_.push_back({reached_[i], true});
+  const auto add = [&](Name tag, bool whole) {
+    uint32_t& place = bindings_[tag].last_yield;
+    if (place < first || place >= yields_.size() || yields_[place].tag != tag) {
+      place = yields_.size();
+      yields_.push_back({tag, false});
+    }
+    yields_[place].whole |= whole;
+  };
+  for (size_t i = first_reached; i < reached_.size(); ++i) add(reached_[i], true);
   for (const Mention& mention : mentions) {
     if (!mention.has(Mention::kYielded)) continue;
     const bool whole = mention.has(Mention::kYieldedWhole);
     if (mention.has(kTagKinds)) {
-      yields_.push_back({mention.name, whole});
+      add(mention.name, whole);
       continue;
     }
     const Range inherited = bindings_[mention.name].yields;
     for (size_t i = inherited.begin; i < inherited.begin + inherited.size; ++i) {
-      yields_.push_back({yields_[i].tag, whole && yields_[i].whole});
+      add(yields_[i].tag, whole && yields_[i].whole);
     }
   }
   return Range::since(first, yields_);
 }
 
 void Bindings::read_head(const Mention& mention) {
-  const Binding& binding = bindings_[mention.name];
+  Binding& binding = bindings_[mention.name];
   if (!mention.has(kTagKinds)) {
     if (binding.meaning != 0) sum_ = mix(sum_, binding.meaning);
     if (mention.has(Mention::kDeclared) && binding.outer != 0) sum_ = mix(sum_, binding.outer);
@@ -96,10 +134,13 @@ void Bindings::read_head(const Mention& mention) {
   }
   // A tag that is new inside a list of parameters belongs to that list.
   const uint32_t kind = binding.roles & kTagKinds;
-  if (!mention.has(Mention::kDeclared) || (kind & ~mention.roles) != 0) sum_ = mix(sum_, kind);
+  if (!mention.has(Mention::kDeclared) || (kind & ~mention.roles) != 0)
+    sum_ = mix(sum_, kind != 0 ? kind : binding.outer);
   // One that is new inside an expression may be the file's.
-  if (kind == 0 && mention.has(Mention::kOperand) && !mention.has(Mention::kDeclared))
+  if (kind == 0 && mention.has(Mention::kOperand) && !mention.has(Mention::kDeclared)) {
     essential_[current_ - 1] = true;
+    binding.outer = mix(binding.outer, unit_.passages[current_ - 1].gist.head);
+  }
   if (mention.has(kAlwaysComplete | Mention::kDefined) || (binding.roles & kAlwaysComplete) != 0)
     reach(mention.name);
 }
@@ -111,12 +152,14 @@ void Bindings::declare(const Mention& mention, Hash meaning, Range yields) {
   if (!mention.has(kTagKinds)) {
     binding.roles |= mention.roles;
   } else {
-    const bool marked = mention.has(Mention::kDefined) &&
-                        (unit_.passages[current_ - 1].gist.traits & Gist::kMarksTypes) != 0;
+    const uint32_t traits = unit_.passages[current_ - 1].gist.traits;
+    const bool marked = mention.has(Mention::kDefined) && (traits & Gist::kMarksTypes) != 0;
     binding.roles |= (mention.roles & kTagKinds) | (marked ? Mention::kComplete : 0);
     if (first && mention.has(Mention::kEnum)) link(mention.name);
     if (!mention.has(Mention::kDefined)) return;
-    binding.definition = current_;
+    // What is not understood may define a local type of the same name.
+    if (binding.definition == 0 || (traits & Gist::kNotUnderstood) == 0)
+      binding.definition = current_;
   }
   // Its own functions may look into it.
   binding.entered_by = 0;

@@ -10,17 +10,20 @@
 #pragma once
 
 #include "slicer/names.h"
+#include "slicer/request.h"
 #include "slicer/unit.h"
 
 namespace mlwrap::slicer {
 
 class Bindings {
  public:
-  Bindings(const Unit& unit, const Names& names, Hash setup);
+  Bindings(const Unit& unit, const Names& names, const Request& request);
 
   // One for each passage.
   [[nodiscard]] const std::vector<Hash>& fingerprints() const { return fingerprints_; }
   [[nodiscard]] bool is_essential(size_t passage) const { return essential_[passage]; }
+  // Whether GCC may look at types for it that it neither names nor reaches.
+  [[nodiscard]] bool needs_whole_types(size_t passage) const { return careful_[passage]; }
   // The tags that must be complete for it.
   [[nodiscard]] std::span<const Name> reached_by(size_t passage) const {
     return reaches_[passage].in(reached_);
@@ -42,10 +45,11 @@ class Bindings {
   struct Binding {
     // Zero for a name that is not declared, and a tag that is not complete.
     Hash meaning = 0;
-    // Of its declarations inside functions.
+    // Of what may have declared it out of sight, as inside a function.
     Hash outer = 0;
     // The tags that a use of it yields.
     Range yields;
+    uint32_t last_yield = 0;
     uint32_t last_link = 0;
     // These two count passages from one.
     uint32_t introduction = 0;
@@ -72,6 +76,8 @@ class Bindings {
   Range gather_yields(std::span<const Mention> mentions, size_t first_reached);
   void declare(const Mention& mention, Hash meaning, Range yields);
   void read_body(const Mention& mention);
+  [[nodiscard]] bool converts_with_care(const Passage& passage, size_t first_reached) const;
+  void reach_parameters(Name function);
   void link(Name name);
   void reach(Name tag);
   void follow(Name name);
@@ -79,6 +85,7 @@ class Bindings {
 
   const Unit& unit_;
   const Names& names_;
+  const Request& request_;
   std::vector<Binding> bindings_;
   std::vector<Link> links_;
   std::vector<Yield> yields_;
@@ -86,6 +93,7 @@ class Bindings {
   std::vector<Range> reaches_;
   std::vector<Hash> fingerprints_;
   std::vector<bool> essential_;
+  std::vector<bool> careful_;
   std::vector<Name> pending_;
   // The present passage, counted from one.
   uint32_t current_ = 0;

@@ -59,7 +59,7 @@ bool Reader::start_run(bool among_arguments) {
   draft_->in_pieces = true;
   draft_->raw = mix(draft_->raw, frame.system);
   passage.gist.wording = mix(passage.gist.wording, frame.system);
-  if (frame.visit != passage.visit) passage.gist.layout = mix(passage.gist.layout, frame.name_hash);
+  passage.gist.layout = mix(passage.gist.layout, frame.name_hash);
   // A pragma inside it matters where it stands.
   if (const size_t seen = unit_.passages.size();
       std::exchange(draft_->passages_seen, seen) != seen) {
@@ -182,11 +182,13 @@ Passage& Reader::add_passage(uint32_t line) {
   Passage& passage = unit_.passages.emplace_back();
   passage.line = line + frame.line_shift;
   passage.place = mix(frame.name_hash, passage.line);
-  passage.context = mix(walker_.pragmas().state(), frame.system);
+  passage.context = mix(walker_.pragmas().state(), frame.system, frame.units_own);
   passage.visit = frame.visit;
   passage.counts.begin = macros_.counted();
   passage.system = frame.system;
-  passage.essential_here = frame.units_own || walker_.pragmas().hides_symbols();
+  passage.in_main_file = frame.units_own;
+  passage.essential_here = walker_.pragmas().hides_symbols();
+  passage.packed_here = walker_.pragmas().packs();
   return passage;
 }
 

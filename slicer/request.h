@@ -49,6 +49,9 @@ struct Request {
   // The result tells where things stand in the source, and all about each type that it mentions.
   bool describes_source = false;
   bool strict_aliasing = true;
+  // -Walloc-size and -Waddress-of-packed-member may be on.
+  bool checks_allocations = false;
+  bool checks_packed_members = true;
   // The compiler writes a dependency file, and so must open every header.
   bool lists_files = false;
 

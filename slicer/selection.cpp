@@ -47,6 +47,12 @@ void Selection::add(size_t passage) {
     if (kept_[next]) continue;
     kept_[next] = true;
     for (const Name tag : bindings_.reached_by(next)) pull(tag);
+    if (!whole_types_ && bindings_.needs_whole_types(next)) {
+      whole_types_ = true;
+      for (Name tag = 0; tag < pointed_to_.size(); ++tag) {
+        if (pointed_to_[tag]) pull(tag);
+      }
+    }
     for (const Mention& mention : unit_.passages[next].mentions.in(unit_.mentions)) {
       const bool is_tag = mention.has(Mention::kStruct | Mention::kUnion);
       if (is_tag) pointed_to_[mention.name] = true;

@@ -47,7 +47,7 @@ struct Slice::Work {
         sources(request.facts, shelf, dialect),
         questions(request, shelf) {
     read();
-    bindings.emplace(unit, names, request.setup);
+    bindings.emplace(unit, names, request);
     vetted_passages = shelf.are_vetted(bindings->fingerprints());
     vetted_visits = shelf.are_vetted(
         {unit.visits | std::views::transform(&Visit::wording) | std::ranges::to<std::vector>()});
@@ -77,6 +77,8 @@ struct Slice::Work {
       throw;
     }
     tokens_recalled = reader.tokens_recalled();
+    request.checks_allocations |= walker.pragmas().may_add_warnings();
+    request.checks_packed_members |= walker.pragmas().may_add_warnings();
   }
 
   // In C23, a pointer to an incomplete type may alias any other pointer.
@@ -97,7 +99,8 @@ struct Slice::Work {
   }
 
   [[nodiscard]] Hash part_of_key(const Passage& passage) const {
-    Hash hash = mix(passage.gist.tokens, passage.gist.content, passage.system);
+    Hash hash =
+        mix(passage.gist.tokens, passage.gist.content, passage.system, passage.in_main_file);
     if (request.describes_source || request.needs_everything) hash = mix(hash, passage.gist.layout);
     return request.describes_source ? mix(hash, passage.place) : hash;
   }

@@ -41,22 +41,30 @@ void Summariser::summarise(std::vector<Token>& tokens, Passage& passage) {
 }
 
 void Summariser::mention_everything(const Token* start) {
-  constexpr uint32_t kAnything = Mention::kHead | Mention::kOperand | Mention::kYielded |
-                                 Mention::kYieldedWhole | Mention::kDeclared;
+  constexpr uint32_t kUse =
+      Mention::kHead | Mention::kOperand | Mention::kYielded | Mention::kYieldedWhole;
+  constexpr uint32_t kDefinition = Mention::kDeclared | Mention::kDefined;
   in_body_ = false;
-  passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes;
+  passage_->gist.traits |= Gist::kEssential | Gist::kMarksTypes | Gist::kNotUnderstood |
+                           Gist::kPacks | Gist::kCastsToVoid;
+  // From the keyword until its tag, which attributes may precede.
   uint32_t tag_role = 0;
   for (at_ = start; at_ != end_; ++at_) {
-    if (at_name()) mention(at_->name, kAnything);
-    if (at_name() && tag_role != 0)
-      mention(names_.tag_of(at_->name), kAnything | Mention::kDefined | tag_role);
-    if (at_->name == '{' || at_->name == ';' ||
-        (at_name() && role_of(names_[at_[-1].name].keyword) != 0))
-      tag_role = 0;
     if (role_of(keyword()) != 0) tag_role = role_of(keyword());
-    if (at_->name == word("__builtin_LINE") || at_->name == word("__builtin_FILE"))
-      passage_->gist.traits |= Gist::kTellsPlace;
+    if (at_->name == '{' || at_->name == ';') tag_role = 0;
+    if (!at_name()) continue;
+    mention(at_->name, kUse | Mention::kDeclared);
+    note_if_it_tells_place(at_->name);
+    const bool defined = at_[1].name == '{' || at_[1].name == ':';
+    if (tag_role != 0)
+      mention(names_.tag_of(at_->name), kUse | tag_role | (defined ? kDefinition : 0));
+    if (role_of(names_[at_[-1].name].keyword) != 0) tag_role = 0;
   }
+}
+
+void Summariser::note_if_it_tells_place(Name name) {
+  if (name == word("__builtin_LINE") || name == word("__builtin_FILE"))
+    passage_->gist.traits |= Gist::kTellsPlace;
 }
 
 void Summariser::mention(Name name, uint32_t roles) {
@@ -129,9 +137,9 @@ void Summariser::declaration(Scope scope) {
 
 Summariser::Specifiers Summariser::specifiers(Scope scope) {
   Specifiers found;
-  while (at_->kind == Kind::identifier) {
+  while (at_->kind == Kind::identifier || at_attributes()) {
     const Keyword kind = keyword();
-    if (kind == Keyword::attribute) {
+    if (at_attributes()) {
       attributes();
       continue;
     }
@@ -216,9 +224,12 @@ Summariser::Declarator Summariser::declarator(Scope scope) {
     expect(')');
   }
   while (at_->name == '(' || at_->name == '[') {
+    if (at_attributes()) {
+      attributes();
+      continue;
+    }
     if (found.form == plain) found.form = at_->name == '(' ? function : other;
     if (skip('[')) {
-      if (at_->name == '[') fail();
       expression(false);
       expect(']');
     } else {
@@ -298,16 +309,21 @@ void Summariser::definition(const Token* start, const Specifiers& specifiers, Na
   if (!failed_) hashed_to_ = at_;
 }
 
+bool Summariser::at_attributes() const {
+  return keyword() == Keyword::attribute || (at_->name == '[' && at_[1].name == '[');
+}
+
+// Both `__attribute__((a, b))` and `[[a, gnu::b]]`.
 void Summariser::attributes() {
-  while (keyword() == Keyword::attribute) {
-    ++at_;
-    expect('(');
-    expect('(');
+  while (at_attributes()) {
+    const bool standard = at_->name == '[';
+    if (!standard) ++at_;
+    for (int twice = 0; twice < 2; ++twice) expect(standard ? '[' : '(');
     do {
+      if (at_->kind == Kind::identifier && at_[1].name == ':' && at_[2].name == ':') at_ += 3;
       if (at_->kind == Kind::identifier) attribute();
     } while (skip(','));
-    expect(')');
-    expect(')');
+    for (int twice = 0; twice < 2; ++twice) expect(standard ? ']' : ')');
   }
 }
 
@@ -324,6 +340,8 @@ void Summariser::attribute() {
   gnu_inline_ |= row != nullptr && row->name == "gnu_inline";
   if (!skip('(')) return;
   if (row != nullptr && row->takes_a_word && at_->kind == Kind::identifier) ++at_;
+  // GCC marks the function that frees, and then knows it wherever it is called.
+  if (row != nullptr && row->name == "malloc" && at_name()) mention(at_->name, Mention::kOuter);
   // As in `alias("name")`.
   std::string symbol;
   for (; row == nullptr && names_[at_->name].text().starts_with('"'); ++at_) {
@@ -364,6 +382,9 @@ void Summariser::word_in_expression() {
   const Name before = at_[-1].name;
   const Name name = (at_++)->name;
 
+  if (name == word("void") && at_->name != ')')
+    passage_->gist.traits |=
+        before == '(' || names_[before].keyword == Keyword::qualifier ? Gist::kCastsToVoid : 0;
   if (role_of(kind) != 0) {
     attributes();
     const bool named = at_name();
@@ -378,8 +399,7 @@ void Summariser::word_in_expression() {
       })) {
     return mention(name, kOperand | (at_->name == '(' ? Mention::kCalled : Mention::kNotCalled));
   }
-  if (name == word("__builtin_LINE") || name == word("__builtin_FILE"))
-    passage_->gist.traits |= Gist::kTellsPlace;
+  note_if_it_tells_place(name);
   mention(name, kOperand);
   // GCC optimises `__builtin_x` further if the program has declared `x`.
   if (text.starts_with(kBuiltinPrefixes[0]) && text.size() > kBuiltinPrefixes[0].size()) {

@@ -47,6 +47,7 @@ class Summariser {
   void note_type(const Specifiers& specifiers, const Declarator& declarator, Scope scope);
   void note_name(const Specifiers& specifiers, const Declarator& declarator, Scope scope);
   void definition(const Token* start, const Specifiers& specifiers, Name name);
+  [[nodiscard]] bool at_attributes() const;
   void attributes();
   void attribute();
   // Up to the bracket that closes the present one, or to a comma or semicolon if `single`.
@@ -57,6 +58,7 @@ class Summariser {
   void mention_everything(const Token* start);
 
   void mention(Name name, uint32_t roles);
+  void note_if_it_tells_place(Name name);
   void hash_head(const Token* end);
   bool skip(Name name);
   void expect(Name name);

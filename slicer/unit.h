@@ -47,7 +47,7 @@ struct Mention {
   static constexpr uint32_t kWatched = 1 << 11;
   // Static and inline, and GCC reports it if nothing defines it.
   static constexpr uint32_t kPromised = 1 << 12;
-  // Declared `extern` inside a function.
+  // Declared `extern` inside a function, or changed by a pragma or by another name's attribute.
   static constexpr uint32_t kOuter = 1 << 13;
   // A name that is called and never seen otherwise may be declared by the call.
   static constexpr uint32_t kCalled = 1 << 14;
@@ -80,6 +80,9 @@ struct Gist {
   // Its code tells where it stands.
   static constexpr uint32_t kTellsPlace = 1 << 3;
   static constexpr uint32_t kHasPragma = 1 << 4;
+  static constexpr uint32_t kNotUnderstood = 1 << 5;
+  static constexpr uint32_t kPacks = 1 << 6;
+  static constexpr uint32_t kCastsToVoid = 1 << 7;
 
   // So that one token can be exchanged, `tokens` is a sum of each one's hash times this.
   static constexpr Hash weight(size_t position) { return mix(position, 0) | 1; }
@@ -102,7 +105,7 @@ struct Passage {
   Gist gist;
   // Of its file's name and its line.
   Hash place = 0;
-  // Of the pragmas in force, and whether it is the system's.
+  // Of the pragmas in force, and whether it is the system's or the main file's.
   Hash context = 0;
   Range mentions;
   Range members;
@@ -112,8 +115,10 @@ struct Passage {
   // The values of __COUNTER__ that it takes.
   Range counts;
   bool system = false;
-  // It is the main file's, or a pragma gives it an effect.
+  // By a pragma.
   bool essential_here = false;
+  bool packed_here = false;
+  bool in_main_file = false;
 };
 
 // One reading of a file.

@@ -55,7 +55,7 @@ inline constexpr auto kWords = [] {
   using enum Since;
   return std::to_array<WordRow>({
       {"->"}, {"##"}, {"..."}, {"<<"}, {">>"}, {"<="}, {">="}, {"=="}, {"!="}, {"&&"}, {"||"},
-      {"defined"}, {"_Pragma"}, {"__VA_ARGS__"}, {"__VA_OPT__"}, {"push"}, {"pop"}, {"default", other},
+      {"defined"}, {"_Pragma"}, {"__VA_ARGS__"}, {"__VA_OPT__"}, {"push"}, {"pop"}, {"warning"}, {"error"}, {"default", other},
       {"__FILE__"}, {"__FILE_NAME__"}, {"__COUNTER__"},
       {"__builtin_LINE"}, {"__builtin_FILE"},
 

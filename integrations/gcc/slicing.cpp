@@ -17,7 +17,7 @@ constexpr auto kUnsliceable = std::to_array<const char*>({
     // Unused declarations or macros show in the result.
     "-g3", "-ggdb3", "-gbtf", "-gctf*", "-gcodeview", "-gstabs*", "-fno-eliminate-unused-debug-*",
     "-fkeep-inline-*", "-aux-info*", "-fopenmp*", "-fopenacc*", "-fgnu-tm", "-fanalyzer",
-    "-fverbose-asm",
+    "-fverbose-asm", "-fpack-struct*",
     // A warning looks across declarations or macros, or at any comment.
     "-W*unused-macros", "-W*c++-compat", "-W*traditional", "-W*implicit-fallthrough=1",
     "-fno-diagnostics-show-option",
@@ -32,6 +32,11 @@ constexpr auto kUnsliceable = std::to_array<const char*>({
 
 // Options that differ from unit to unit, and mean nothing to the front end.
 constexpr std::array kPerUnit{"-frandom-seed=*", "-Wa,*"};
+
+constexpr std::array kAllocationWarnings{"-W", "-Wextra", "-Werror=extra", "-Walloc-size",
+                                         "-Werror=alloc-size"};
+constexpr std::array kPackingWarnings{"-Waddress-of-packed-member",
+                                      "-Werror=address-of-packed-member"};
 
 constexpr std::array kSurveyingWarnings{"implicit-function-declaration", "implicit-int",
                                         "builtin-declaration-mismatch"};
@@ -121,6 +126,9 @@ Result<SliceOptions> slice_options(const Compile& compile) {
       request.lists_files = true;
       options.lists_system_headers = !contains(name, "MMD");
     }
+    request.checks_allocations |= matches_any(kAllocationWarnings, word);
+    request.checks_packed_members &= word != "-Wno-address-of-packed-member";
+    if (matches_any(kPackingWarnings, word)) request.checks_packed_members = true;
     options.phony_targets |= effect == Effect::phony_targets;
     if (concerns_outputs(effect) || matches_any(kPerUnit, word)) continue;
     options.checking.append_range(words);

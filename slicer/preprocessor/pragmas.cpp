@@ -65,6 +65,8 @@ PragmaEffect Pragmas::apply(std::span<const Token> tokens, const Names& names) {
     if (action == word("push")) stack.push_back(stack.back());
     stack.back() = mix(stack.back(), text);
   }
+  may_add_warnings_ |=
+      effect == diagnostics && (action == word("warning") || action == word("error"));
   if (effect == visibility && action == word("push")) {
     hiding_.push_back(tokens.size() < 5 || tokens[4].name != word("default"));
   }

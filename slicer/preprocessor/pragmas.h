@@ -36,10 +36,15 @@ class Pragmas {
   // GCC then hides the builtins that are declared, too.
   [[nodiscard]] bool hides_symbols() const { return hiding_.back(); }
 
+  [[nodiscard]] bool packs() const { return stacks_[1].back() != 0; }
+  // Whether any so far has switched a warning on.
+  [[nodiscard]] bool may_add_warnings() const { return may_add_warnings_; }
+
  private:
   std::array<std::vector<Hash>, 4> stacks_{{{0}, {0}, {0}, {0}}};
   std::vector<bool> hiding_{false};
   Hash state_ = 0;
+  bool may_add_warnings_ = false;
   bool after_line_directive_ = false;
 };
 

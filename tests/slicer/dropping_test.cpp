@@ -125,6 +125,32 @@ INSTANTIATE_TEST_SUITE_P(
              "return base(1); }\n"
              "static inline int b(void) { return base(2); }",
              ""},
+        Case{"Deallocator", "#include <stdio.h>", "int f(FILE* p) { fclose(p); return ferror(p); }",
+             "", "use-after-free"},
+        Case{"VectorMaths", "#include <math.h>",
+             "void f(float* restrict a, float* b) { for (int i = 0; i < 64; i++) a[i] = sin(b[i]); "
+             "}",
+             "-O3 -ffast-math"},
+        Case{"SmallAllocation",
+             "struct big { long a[8]; };\nstruct ops { void (*take)(struct big*); };",
+             "void f(struct ops* o) { o->take(__builtin_malloc(8)); }", "-std=gnu17 -Wextra",
+             "alloc-size"},
+        Case{"PackedMember",
+             "struct big { long a[8]; };\nvoid take(struct big*);\nstruct __attribute__((packed)) "
+             "p { char c; int k; };",
+             "void f(struct p* q) { take((void*)&q->k); }", "-std=gnu17", "packed member"},
+        Case{"StandardAttributes",
+             "struct in { int x; };\nstruct out { struct in* in; };\n[[nodiscard]] int g(struct "
+             "out*);\n"
+             "[[gnu::used]] static inline int h [[maybe_unused]] (void) { return 1; }",
+             "int f(struct out* o) { return o->in->x; }", "-std=gnu17"},
+        Case{"OldStyleThroughout",
+             "struct in { int x; };\nstruct out { struct in* in; };\n"
+             "#define F(n) int f##n(p, q, r) struct out *p, *q, *r; { return p == q || q == r; }\n"
+             "#define G(n) F(n##0) F(n##1) "
+             "F(n##2)\nG(1)\nG(2)\nG(3)\nG(4)\nG(5)\nG(6)\nG(7)\nG(8)\nG(9)\n"
+             "F(a)\nF(b)\nF(c)\nF(d)\nF(e)\nF(f)\nF(g)\nF(h)\nF(i)",
+             "int f(struct out* o) { return o->in->x; }", "-std=gnu17"},
         Case{"Deprecated", "struct __attribute__((deprecated)) old { int i; };", "struct old* p;",
              "-std=gnu17", "deprecated"},
         Case{"NothingLeft", "long other(void);", "", "-pedantic"}),
@@ -166,6 +192,15 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"PackedAssertion",
              "struct s { char c; int i; };\n_Static_assert(sizeof(struct s) == 8, \"\");",
              "#pragma pack(1)\n#include \"a.h\"", "", "static assertion"},
+        Case{"PackedElsewhere",
+             "#ifdef LATER\n#pragma pack(push, 1)\n#endif\nstruct s { char c; int i; };\n#ifdef "
+             "LATER\n#pragma pack(pop)\n#endif\n"
+             "_Static_assert(sizeof(struct s) == 8, \"\");",
+             "#define LATER\n#include \"a.h\"", "", "static assertion"},
+        Case{"AllocationInUnusedCode",
+             "#ifndef N\n#define N 1\n#endif\nstruct big { long a[N]; };\nvoid take(struct big*);\n"
+             "static inline void f(void) { take(__builtin_malloc(8)); }",
+             "#define N 8\n#include \"a.h\"", "-Wextra", "alloc-size"},
         Case{"CountedAssertion", "_Static_assert(__COUNTER__ == 0, \"\");",
              "int v = __COUNTER__;\n#include \"a.h\"", "", "static assertion"},
         Case{"IncompleteBehindMember",

@@ -126,6 +126,25 @@ TEST_F(SliceHitsTest, DebugInformationStaysRight) {
   }
 }
 
+TEST_F(SliceHitsTest, FileNameInsideAFunctionCountsForDebugging) {
+  flags_ += " -g";
+  view_ = "objdump --dwarf=decodedline x.o";
+  for (const std::string name : {"old.y", "new.y"}) {
+    write("a.c", "int f(int x) {\n#line 10 \"" + name + "\"\nreturn x * 3;\n}\n");
+    EXPECT_NE(compile("a"), Way::slice_hit);
+  }
+}
+
+TEST_F(SliceHitsTest, MovingADeclarationIntoTheMainFileMisses) {
+  const std::string header = read("a.h");
+  append("a.h", "static const int limit = 5;\n");
+  compile("a");
+  write("a.h", header);
+  replace("a.c", "int f", "static const int limit = 5;\nint f");
+  compile("a");
+  EXPECT_THAT(messages_, HasSubstr("unused-const-variable"));
+}
+
 TEST_F(SliceHitsTest, ExactHitsOnlyIfNoTokenChanged) {
   set("MLWRAP_POLICY", "exact");
   flags_ += " -g";
