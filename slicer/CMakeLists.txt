@@ -1,6 +1,7 @@
 add_library(mlwrap_slicer STATIC
   bindings.cpp
   hash.cpp
+  inspection.cpp
   names.cpp
   overlay.cpp
   preprocessor/condition.cpp

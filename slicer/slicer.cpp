@@ -6,6 +6,7 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "slicer/inspection.h"
 #include "slicer/reader.h"
 #include "slicer/selection.h"
 
@@ -118,30 +119,6 @@ struct Slice::Work {
     return sizes;
   }
 
-  [[nodiscard]] std::string describe(const Passage& passage) const {
-    std::string title =
-        (passage.gist.traits & Gist::kHasPragma) != 0 ? "a pragma" : "a declaration";
-    int best = 0;
-    for (const Mention& mention : passage.mentions.in(unit.mentions)) {
-      const Symbol& symbol = names[mention.name];
-      if (!mention.has(Mention::kDeclared) || symbol.size == 0) continue;
-      const int rank = mention.has(Mention::kDefined)   ? 4
-                       : mention.has(Mention::kTypedef) ? 3
-                       : symbol.is_tag                  ? 1
-                                                        : 2;
-      // Of nested types, the outermost ends last.
-      if (rank < best || (rank == best && !symbol.is_tag)) continue;
-      best = rank;
-      title = mention.has(Mention::kUnion)  ? "union "
-              : mention.has(Mention::kEnum) ? "enum "
-              : symbol.is_tag               ? "struct "
-                                            : "";
-      title += symbol.text();
-    }
-    return std::string(unit.visits[passage.visit].path) + ":" + std::to_string(passage.line) +
-           ": " + title;
-  }
-
   // For each visit, and then for each passage.
   [[nodiscard]] std::pair<std::vector<bool>, std::vector<bool>> named_in(
       std::string_view messages) const {
@@ -209,7 +186,7 @@ std::string Slice::changes_since(const std::vector<uint32_t>& manifest) const {
   const std::vector<uint32_t> now = this->manifest();
   for (const Passage& passage : work_->passages_in(*work_->needed)) {
     if (known.contains(now[index++]) || ++changes > kMostChangesShown) continue;
-    text += (text.empty() ? "" : "; ") + work_->describe(passage);
+    text += (text.empty() ? "" : "; ") + describe(passage, work_->unit, work_->names);
   }
   if (changes > kMostChangesShown)
     text += "; and " + std::to_string(changes - kMostChangesShown) + " more";
@@ -279,35 +256,13 @@ std::string Slice::listing() const {
   std::string text;
   for (const Passage& passage : work_->passages_in(*work_->needed)) {
     if (passage.gist.token_count > 0 || passage.gist.traits != 0)
-      text += work_->describe(passage) + "\n";
+      text += describe(passage, work_->unit, work_->names) + "\n";
   }
   return text;
 }
 
-Result<> Slice::agrees_with(const std::string& preprocessed) const try {
-  const File file({}, preprocessed, work_->dialect);
-  Names names(work_->dialect);
-  std::vector<Name> tokens;
-  for (const Segment& segment : file.contents.segments) {
-    Lexer lexer(names, file.text(segment.begin, segment.end), 0);
-    for (Token token;
-         segment.kind == Directive::text && (token = lexer.next()).kind != Kind::end;) {
-      if (token.kind != Kind::end_of_line) tokens.push_back(token.name);
-    }
-  }
-  auto rest = std::span(tokens);
-  for (const Passage& passage : work_->unit.passages) {
-    const auto part = rest.first(std::min<size_t>(rest.size(), passage.gist.token_count));
-    Hash hash = 0;
-    for (size_t i = 0; i < part.size(); ++i) hash += names[part[i]].hash * Gist::weight(i);
-    if (hash != passage.gist.tokens)
-      return failure(work_->describe(passage) + " has other tokens in GCC's output");
-    rest = rest.subspan(part.size());
-  }
-  if (!rest.empty()) return failure("GCC's output has more tokens");
-  return {};
-} catch (const Unsupported& trouble) {
-  return failure("GCC's output has " + trouble.what);
+Result<> Slice::agrees_with(const std::string& preprocessed) const {
+  return compare_tokens(preprocessed, work_->unit, work_->names);
 }
 
 }  // namespace mlwrap::slicer

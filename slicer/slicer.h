@@ -29,9 +29,8 @@ class Slice {
 
   // The slice, and whatever has not been vetted. Empty if that is all there is.
   [[nodiscard]] std::vector<Page> pages_to_compile() const;
-  // Only what has not been vetted, and what that needs. Empty if there is none.
-  //
-  // These three leave out the files that the messages of a compile name, which nothing can vet.
+  // These two leave out the files that a compile's messages name, which it has not vetted.
+  // The first has only what is unvetted, and what that needs; it is empty if there is none.
   [[nodiscard]] std::vector<Page> pages_to_vet(std::string_view messages) const;
   // For the shelf, once a compile has succeeded.
   [[nodiscard]] std::vector<Hash> newly_vetted(std::string_view messages) const;
