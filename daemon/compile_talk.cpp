@@ -84,7 +84,7 @@ void CompileTalk::learn(const protocol::CompilerSupport& support) {
   services_.compilers[request_.compiler] = support;
 }
 
-protocol::SliceAdvice CompileTalk::advise(std::string family) {
+protocol::SliceAdvice CompileTalk::advise(const std::string& family) {
   family_ = request_.compiler + family;
   auto earlier = services_.latest_in_full(record_.output);
   if (earlier && earlier->source != record_.source) earlier.reset();

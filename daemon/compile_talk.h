@@ -16,7 +16,7 @@ class CompileTalk {
   // Asked again for as long as the answer is `busy`.
   protocol::Opening open();
   void learn(const protocol::CompilerSupport& support);
-  protocol::SliceAdvice advise(std::string family);
+  protocol::SliceAdvice advise(const std::string& family);
   protocol::SliceFound find_slice(const std::string& key);
   protocol::Done reuse(cache::Harvest harvest);
   UnitPlan plan(UnitFacts facts);

@@ -60,8 +60,8 @@ Conversation::Response Conversation::respond(const Frame& request) {
     return reply(Done{});
   }
   if (!compile_) return refuse("unexpected message");
-  if (auto message = request.as<AskAboutSlice>())
-    return reply(compile_->advise(std::move(message->family)));
+  if (const auto message = request.as<AskAboutSlice>())
+    return reply(compile_->advise(message->family));
   if (const auto message = request.as<FindSlice>())
     return reply(compile_->find_slice(message->key));
   if (auto message = request.as<Reuse>())

@@ -18,8 +18,10 @@ constexpr Hash mix(Hash one, Hash other) {
 }
 
 template <class... More>
-constexpr Hash mix(Hash one, Hash other, Hash third, More... more) {
-  return mix(mix(one, other), third, more...);
+  requires(sizeof...(More) > 1)
+constexpr Hash mix(Hash sum, More... more) {
+  ((sum = mix(sum, more)), ...);
+  return sum;
 }
 
 }  // namespace mlwrap::slicer

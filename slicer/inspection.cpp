@@ -48,7 +48,8 @@ std::string describe(const Passage& passage, const Unit& unit, const Names& name
     best = rank;
     title = keyword_of(mention).append(symbol.text());
   }
-  return std::string(unit.visits[passage.visit].path) + ":" + std::to_string(passage.line) + ": " + title;
+  return std::string(unit.visits[passage.visit].path) + ":" + std::to_string(passage.line) + ": " +
+         title;
 }
 
 Result<> compare_tokens(const std::string& preprocessed, const Unit& unit, const Names& names) try {
@@ -58,7 +59,8 @@ Result<> compare_tokens(const std::string& preprocessed, const Unit& unit, const
     const auto part = rest.first(std::min<size_t>(rest.size(), passage.gist.token_count));
     Hash sum = 0;
     for (size_t i = 0; i < part.size(); ++i) sum += part[i] * Gist::weight(i);
-    if (sum != passage.gist.tokens) return failure(describe(passage, unit, names) + " has other tokens in GCC's output");
+    if (sum != passage.gist.tokens)
+      return failure(describe(passage, unit, names) + " has other tokens in GCC's output");
     rest = rest.subspan(part.size());
   }
   if (!rest.empty()) return failure("GCC's output has more tokens");

@@ -259,10 +259,10 @@ std::optional<Range> Reader::cut_stencils(Range counts) {
   for (const Name name : expander_.usage().counted) {
     const std::string_view text = names_[name].text();
     size_t places = 0;
-    for (uint16_t turn = 0; turn < counts.size; ++turn) {
+    for (uint32_t turn = 0; turn < counts.size; ++turn) {
       const std::string digits = std::to_string(counts.begin + turn);
       for (size_t at = 0; (at = text.find(digits, at)) != std::string_view::npos; ++at, ++places) {
-        stencils[name] = {0, name, turn, static_cast<uint8_t>(at),
+        stencils[name] = {0, name, static_cast<uint16_t>(turn), static_cast<uint8_t>(at),
                           static_cast<uint8_t>(at + digits.size())};
       }
     }

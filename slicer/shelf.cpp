@@ -12,7 +12,7 @@
 namespace mlwrap::slicer {
 namespace {
 
-// A full bucket forgets a fingerprint, which is then vetted again. 
+// A full bucket forgets a fingerprint, which is then vetted again.
 using Bucket = std::array<Hash, 8>;
 constexpr size_t kBuckets = size_t{1} << 18;
 constexpr size_t kVettedBytes = kBuckets * sizeof(Bucket);

@@ -1,6 +1,7 @@
 #include "slicer/preprocessor/condition.h"
 
 #include <charconv>
+#include <compare>
 
 #include "base/text.h"
 #include "slicer/request.h"
@@ -91,13 +92,13 @@ Value apply(Name name, Value left, Value right, bool counts) {
       return shift(left, right, name == word("<<"));
     case '<':
     case word(">="):
-      return truth((order < 0) == (name == '<'));
+      return truth(std::is_lt(order) == (name == '<'));
     case '>':
     case word("<="):
-      return truth((order > 0) == (name == '>'));
+      return truth(std::is_gt(order) == (name == '>'));
     case word("=="):
     case word("!="):
-      return truth((order == 0) == (name == word("==")));
+      return truth(std::is_eq(order) == (name == word("==")));
     case word("&&"):
       return truth(left.bits != 0 && right.bits != 0);
     default:

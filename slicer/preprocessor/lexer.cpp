@@ -104,22 +104,24 @@ bool may_be_spliced(const char* start, const Shape& shape) {
 
 Token Lexer::next() {
   uint8_t flags = std::exchange(flags_, 0);
-  for (; at_ < end_; flags |= Token::kAfterSpace) {
+  while (at_ < end_) {
     if (is_blank(*at_)) {
       ++at_;
+      flags = Token::kAfterSpace;
       continue;
     }
     if (comment_at(at_)) {
       skip_comment();
+      flags = Token::kAfterSpace;
       continue;
     }
     if (*at_ == '\n' || splice_at(at_) != 0) {
       const bool joined = *at_ != '\n';
       line_start_ = at_ += std::max<size_t>(1, splice_at(at_));
       ++line_;
-      flags_ = joined ? flags : Token::kAfterSpace;
-      if (!joined) return {.kind = Kind::end_of_line};
-      [[gnu::musttail]] return next();
+      if (joined) continue;
+      flags_ = Token::kAfterSpace;
+      return {.kind = Kind::end_of_line};
     }
     column_ = at_ - line_start_;
     const Shape shape = shape_at(at_);

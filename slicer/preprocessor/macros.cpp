@@ -32,7 +32,7 @@ MacroBody parse(Names& names, std::string_view definition) {
   MacroBody body;
   Lexer lexer(names, definition, 0);
   std::vector<Name> parameters;
-  body.function_like = *after_splices(definition.data()) == '(';
+  body.function_like = *after_splices(definition.begin()) == '(';
   if (body.function_like) {
     lexer.next();
     parameters = read_parameters(lexer, body);

@@ -69,7 +69,7 @@ Header* Sources::try_folder(std::string_view folder, std::string_view name, bool
   if (!stamp.regular() || !stamp.settles_soon()) throw Unsupported{path + " cannot be read twice"};
   if (system) {
     lookups_.back().resolved = true;
-    path = shortest_path(std::move(path), is_link);
+    path = shortest_path(path, is_link);
     lookups_.push_back({path, stamp});
   }
   return &headers_.emplace_back(Header{.path = std::move(path), .stamp = stamp, .system = system});
@@ -86,7 +86,7 @@ Stamp Sources::look_at(const std::string& path, bool* is_link) {
   return lookups_.back().stamp;
 }
 
-std::string Sources::shortest_path(std::string path, bool is_link) {
+std::string Sources::shortest_path(const std::string& path, bool is_link) {
   const auto [folder, fresh] = real_folders_.try_emplace(parent_of(path));
   if (fresh) folder->second = real_path(folder->first);
   std::string real =

@@ -64,7 +64,7 @@ class Sources {
  private:
   Header* try_folder(std::string_view folder, std::string_view name, bool system);
   Stamp look_at(const std::string& path, bool* is_link = nullptr);
-  std::string shortest_path(std::string path, bool is_link);
+  std::string shortest_path(const std::string& path, bool is_link);
   [[nodiscard]] Hash record_key(const Stamp& stamp) const;
 
   const CompilerFacts& facts_;

@@ -331,8 +331,9 @@ Hash Walker::apply_pragma(std::string_view literal) {
   }
   Hash content = 0;
   const PragmaEffect effect =
-      contains(text, "/*") || text.ends_with('\\') ? PragmaEffect::unsupported
-                           : apply_pragma(names_[names_.intern_copy(text + "\n")].text(), content);
+      contains(text, "/*") || text.ends_with('\\')
+          ? PragmaEffect::unsupported
+          : apply_pragma(names_[names_.intern_copy(text + "\n")].text(), content);
   if (effect >= PragmaEffect::once || effect == PragmaEffect::naming) {
     throw Unsupported{"_Pragma(" + quoted(text) + ")"};
   }

@@ -135,7 +135,8 @@ protocol::SliceReport SliceJob::report(const Attempt* result, const cache::Harve
   protocol::SliceReport report{.record = record_, .changes = changes_};
   const auto outputs =
       slice_ && result != nullptr ? wire::decode<cache::Outputs>(harvest.outputs) : std::nullopt;
-  if (!outputs || !outputs->side_files.empty() || !outputs->out.empty() || outputs->dependencies != dependency_text())
+  if (!outputs || !outputs->side_files.empty() || !outputs->out.empty() ||
+      outputs->dependencies != dependency_text())
     return report;
   std::unordered_set<std::string_view> covered;
   for (const slicer::Lookup& lookup : slice_->lookups()) covered.insert(lookup.path);
