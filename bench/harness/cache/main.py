@@ -84,7 +84,7 @@ def _measure_units(subject: Subject, tools: Toolbox, sections: dict[str, Section
         contenders[f"ccache {ccache.version()}"] = (Tool(), ccache)
 
     if "misses" in sections:
-        exact = tools.mlwrap("exact", MLWRAP_POLICY="exact")
+        exact = tools.mlwrap("exact", MLWRAP_POLICY="exact", MLWRAP_SLICE="never")
         for name, (baseline, cache) in (contenders | {"mlwrap, exact": (Tool(), exact)}).items():
             say(f"{subject.name}: timing misses with {name}")
             sections["misses"].add(subject, misses.measure_misses(name, baseline, cache, units))
