@@ -86,6 +86,15 @@ std::string to_table_text(const Json& value) {
   return text + "\n";
 }
 
+std::string to_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string cause_of(const std::exception& error) {
+  const std::string_view text = error.what();
+  return std::string(trimmed(text.substr(text.starts_with('[') ? text.find(']') + 1 : 0)));
+}
+
 double rounded(double value, int decimals) {
   const double scale = std::pow(10, decimals);
   return (std::round(value * scale) / scale) + 0.0;  // The sum turns -0 into 0.

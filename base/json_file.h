@@ -38,8 +38,15 @@ class JsonFile {
 // Indented, with a final newline. Bytes that are not UTF-8 are replaced.
 std::string to_text(const Json& value);
 
-// The same, but a list that holds only numbers or strings, or lists of them, takes one line.
+// On one line, which ends it.
+std::string to_line(const Json& value);
+
+// The same as `to_text`, but a list that holds only numbers or strings, or lists of them, takes one
+// line.
 std::string to_table_text(const Json& value);
+
+// What it says, without the code in brackets that starts the JSON library's messages.
+std::string cause_of(const std::exception& error);
 
 // So that it prints with at most so many decimals.
 double rounded(double value, int decimals);

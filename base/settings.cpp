@@ -69,7 +69,7 @@ Result<std::string> normalise(const SettingRow& row, std::string_view text,
     case ValueKind::policy:
       if (find_row(kPolicies, lower_case(word)) != nullptr) return lower_case(word);
       return failure(mlwrap::quoted(word) + " is not one of " + names_in(kPolicies));
-    case ValueKind::slicing:
+    case ValueKind::when:
       if (is_among(std::array{"auto", "always", "never"}, lower_case(word)))
         return lower_case(word);
       return failure(mlwrap::quoted(word) + " is not one of auto, always, never");

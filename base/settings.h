@@ -16,7 +16,9 @@ enum class Setting : uint8_t {
   modes,
   model,
   sample,
+  extras,
   slice,
+  trees,
   dir,
   max_size,
   cache,
@@ -28,7 +30,7 @@ enum class Setting : uint8_t {
   count
 };
 
-enum class ValueKind : uint8_t { policy, slicing, path, toggle, number, size };
+enum class ValueKind : uint8_t { policy, when, path, toggle, number, size };
 
 // A project's file comes with its source, so it may not choose where mlwrap writes.
 enum class SetBy : uint8_t { user, user_or_project };
@@ -53,8 +55,12 @@ inline constexpr std::array kSettings{
                "a file from `mlwrap train`, to use in place of the current model"},
     SettingRow{Setting::sample, "sample", ValueKind::number, SetBy::user, "64",
                "one function in so many keeps every pass, for retraining; 0 for none"},
-    SettingRow{Setting::slice, "slice", ValueKind::slicing, SetBy::user, "auto",
+    SettingRow{Setting::extras, "extras", ValueKind::when, SetBy::user, "auto",
+               "let the model unroll and order phases in hot code: auto, always or never"},
+    SettingRow{Setting::slice, "slice", ValueKind::when, SetBy::user, "auto",
                "compile and look up only what a C unit uses: auto, always or never"},
+    SettingRow{Setting::trees, "trees", ValueKind::path, SetBy::user, "",
+               "a folder in which each compile leaves its functions and loops as trees"},
     SettingRow{Setting::dir, "dir", ValueKind::path, SetBy::user, "",
                "the folder for all state; each folder has its own daemon"},
     SettingRow{Setting::max_size, "max_size", ValueKind::size, SetBy::user, "5G",

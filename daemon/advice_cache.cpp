@@ -55,6 +55,8 @@ Result<Advice> AdviceCache::load(const protocol::Begin& request) {
   Advice advice;
   advice.policy = request.policy;
   advice.sample = request.policy == Policy::balanced ? request.sample : 0;
+  if (request.policy == Policy::balanced && request.extras != "never")
+    advice.extras = request.extras == "always" ? ExtrasUse::always : ExtrasUse::if_confirmed;
   if (request.model.empty()) {
     advice.model = current_model();
   } else {

@@ -20,6 +20,7 @@ std::string setup_of(const protocol::Begin& request, const Advice& advice) {
   std::string setup = "policy " + std::string(kPolicies[index_of(request.policy)].name);
   if (may_skip_passes(request.policy)) {
     setup += std::string(", mlwrap ") + kVersion + ", sample " + std::to_string(advice.sample) +
+             ", extras " + request.extras +
              (request.model.empty() ? "" : ", model " + advice.model->id);
   }
   return setup;

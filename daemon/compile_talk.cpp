@@ -131,6 +131,10 @@ UnitPlan CompileTalk::plan(UnitFacts facts) {
   return plan;
 }
 
+Answer CompileTalk::answer(const Question& question) const {
+  return {choose_extras(advice_.model->choosers, question.trees)};
+}
+
 protocol::Done CompileTalk::finish(protocol::Finish report) {
   record_.unix_us = unix_us();
   record_.ending = report.ending;

@@ -20,6 +20,7 @@ class CompileTalk {
   protocol::SliceFound find_slice(const std::string& key);
   protocol::Done reuse(cache::Harvest harvest);
   UnitPlan plan(UnitFacts facts);
+  [[nodiscard]] Answer answer(const Question& question) const;
   protocol::Done finish(protocol::Finish report);
 
   // Work that the client need not wait for. Call it after sending each reply.

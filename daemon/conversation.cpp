@@ -68,6 +68,7 @@ Conversation::Response Conversation::respond(const Frame& request) {
     return reply(compile_->reuse(std::move(message->harvest)));
   if (request.as<LookAgain>()) return reply(compile_->open());
   if (auto message = request.as<UnitFacts>()) return reply(compile_->plan(std::move(*message)));
+  if (const auto message = request.as<Question>()) return reply(compile_->answer(*message));
   if (auto message = request.as<Finish>()) return reply(compile_->finish(std::move(*message)));
   if (const auto message = request.as<CompilerSupport>()) {
     compile_->learn(*message);

@@ -2,7 +2,7 @@
 //
 //   Hello, Begin -> Opening, which ends a hit
 //   AskAboutSlice -> SliceAdvice;   FindSlice -> SliceFound, and Reuse -> Done ends a hit
-//   from the plugin, UnitFacts -> UnitPlan
+//   from the plugin, UnitFacts -> UnitPlan;   Question -> Answer
 //   Finish -> Done
 #pragma once
 
@@ -17,7 +17,7 @@
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
-inline constexpr uint32_t kProtocolVersion = 2;
+inline constexpr uint32_t kProtocolVersion = 3;
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
@@ -65,6 +65,8 @@ struct Begin {
   std::string modes;
   std::string model;
   uint32_t sample = 0;
+  // The setting.
+  std::string extras;
   cache::Call call;
   // What the options alone say that the result depends on.
   std::vector<cache::Dependence> depends_on{};
@@ -75,8 +77,8 @@ struct Begin {
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
-                    self.model, self.sample, self.call, self.depends_on, self.no_look_up,
-                    self.stores, self.max_bytes);
+                    self.model, self.sample, self.extras, self.call, self.depends_on,
+                    self.no_look_up, self.stores, self.max_bytes);
   }
 };
 

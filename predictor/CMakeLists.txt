@@ -5,6 +5,27 @@ add_library(mlwrap_predictor STATIC
   decide.cpp
   estimate.cpp
   evaluate.cpp
+  extras/c45.cpp
+  extras/chooser.cpp
+  extras/chooser_file.cpp
+  extras/clusters.cpp
+  extras/contest.cpp
+  extras/instances.cpp
+  extras/learning.cpp
+  extras/orders.cpp
+  extras/quest.cpp
+  extras/search.cpp
+  generated/census.cpp
+  generated/evaluator.cpp
+  generated/expression.cpp
+  generated/families.cpp
+  generated/forest.cpp
+  generated/grammar.cpp
+  generated/pool.cpp
+  generated/specimen.cpp
+  generated/tree_file.cpp
+  generated/word.cpp
+  heat_contest.cpp
   hmod.cpp
   lessons.cpp
   logistic.cpp
@@ -20,5 +41,7 @@ add_library(mlwrap_predictor STATIC
   rows.cpp
   scorer.cpp
   search.cpp
-  train.cpp)
+  statistics.cpp
+  train.cpp
+  trial.cpp)
 target_link_libraries(mlwrap_predictor PUBLIC mlwrap_base PRIVATE Eigen3::Eigen)

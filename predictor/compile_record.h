@@ -86,7 +86,9 @@ struct CompileRecord {
   // The mode in which the function was really compiled.
   [[nodiscard]] Mode applied_mode(size_t function) const {
     if (ending == Ending::retried) return kFullMode;
-    return with_guards(decisions[function].mode, outcome.functions[function].guards);
+    Mode mode = with_guards(decisions[function].mode, outcome.functions[function].guards);
+    mode.extras = outcome.functions[function].extras;
+    return mode;
   }
 
   static auto fields(auto& self) {

@@ -51,12 +51,31 @@ class Decider {
     Decision decision = by_precedence(function, heat);
     if (drawn && is_up_to_the_model(decision.reason))
       decision = choose(Tier::full, Reason::sampled);
+    if (is_known_to_be_hot(function, decision)) leave_extras_to_the_model(decision.mode.extras);
     decision.watched = drawn;
     if (heat && !advice_.profile->is_name_list()) decision.share = heat->share;
     return decision;
   }
 
  private:
+  // The choosers have learned from code that had every pass.
+  static bool is_known_to_be_hot(const FunctionFacts& function, const Decision& decision) {
+    if (decision.reason == Reason::attribute) return function.attribute == Attribute::hot;
+    return (decision.reason == Reason::profile_hot || decision.reason == Reason::inlines_hot) &&
+           decision.mode == kFullMode;
+  }
+
+  void leave_extras_to_the_model(Extras& extras) const {
+    const auto is_used = [&](Space space) {
+      const Chooser& chooser = advice_.model->choosers[index_of(space)];
+      return chooser.ever_chooses() &&
+             (advice_.extras == ExtrasUse::always ||
+              (advice_.extras == ExtrasUse::if_confirmed && chooser.confirmed));
+    };
+    extras.learned_factors = is_used(Space::unrolling);
+    extras.learned_order = is_used(Space::phase_order);
+  }
+
   [[nodiscard]] Decision by_precedence(const FunctionFacts& function,
                                        const std::optional<Profile::Heat>& heat) const {
     if (!may_skip_passes(advice_.policy)) return choose(Tier::full, Reason::policy);

@@ -70,6 +70,9 @@ struct Decision {
   }
 };
 
+// When hot functions get the extras that the model chooses.
+enum class ExtrasUse : uint8_t { never, if_confirmed, always };
+
 struct Advice {
   Policy policy = Policy::full;
   std::shared_ptr<const Model> model;
@@ -79,6 +82,7 @@ struct Advice {
   // One function in so many is watched, and keeps every pass if the model was to choose; 0 for
   // none.
   uint32_t sample = 0;
+  ExtrasUse extras = ExtrasUse::never;
 };
 
 // The name of a mode that the model put together, and that is none of the built-in ones.

@@ -112,11 +112,36 @@ inline constexpr std::array kGuards{
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kGuards));
 
+// Under these, a loop is neither unrolled nor vectorised otherwise than by the plain compiler.
+inline constexpr GuardSet kAgainstLoopExtras =
+    bit(Guard::instrumented) | bit(Guard::feedback) | bit(Guard::size) |
+    bit(Guard::fatal_frame_limit) | bit(Guard::floating_point) | bit(Guard::assembly) |
+    bit(Guard::assembly_memory) | bit(Guard::unusual_frame) | bit(Guard::loop_pragma);
+
+// Under these, more passes on GIMPLE could change what is constant, or what is an error.
+inline constexpr GuardSet kAgainstO3Loops = kAgainstLoopExtras | bit(Guard::fatal_warnings) |
+                                            bit(Guard::error_call) | bit(Guard::constant_test) |
+                                            bit(Guard::link_assertion) | bit(Guard::intrinsic);
+
 constexpr Mode with_guards(Mode mode, GuardSet guards) {
+  Mode kept;
   for (const GuardRow& row : kGuards) {
-    if ((guards & bit(row.id)) != 0) mode |= row.keeps;
+    if ((guards & bit(row.id)) != 0) kept |= row.keeps;
   }
-  return mode;
+  Extras& extras = mode.extras;
+  // An order would replace passes that a guard keeps.
+  if (kept[Property::scals] + kept[Property::forwprop] + kept[Property::dce] + kept[Property::pre] >
+      0) {
+    extras.order.clear();
+    extras.learned_order = false;
+  }
+  if ((guards & kAgainstLoopExtras) != 0) {
+    extras.factor = kOwnFactor;
+    extras.loop_factors.clear();
+    extras.learned_factors = false;
+  }
+  if ((guards & kAgainstO3Loops) != 0) extras.loops_as_at_o3 = false;
+  return mode |= kept;
 }
 
 }  // namespace mlwrap

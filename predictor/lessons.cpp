@@ -52,11 +52,17 @@ std::vector<double> heats_of(const Program& program) {
   return heats;
 }
 
+Inputs inputs_of(const Row& row, const Scaling& scaling) {
+  Inputs inputs = scaling.inputs_for(row.features);
+  inputs.append_range(row.generated);
+  return inputs;
+}
+
 Lessons::Lessons(Programs programs, const Scaling& scaling) {
   for (const Program& program : programs) {
     auto& functions = functions_.emplace_back();
     for (const auto& [row, heat] : std::views::zip(program.rows, heats_of(program))) {
-      functions.push_back({&row, scaling.inputs_for(row.features), heat});
+      functions.push_back({&row, inputs_of(row, scaling), heat});
     }
   }
 }

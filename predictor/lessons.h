@@ -12,6 +12,8 @@ double gain_from(double loss);
 // The true `Forecast::heat` of each row; negative where the run time is unknown.
 std::vector<double> heats_of(const Program& program);
 
+Inputs inputs_of(const Row& row, const Scaling& scaling);
+
 // Of a regression for the heat. Like the others, it was chosen by cross-validation.
 inline constexpr double kHeatPenalty = 100;
 

@@ -1,4 +1,4 @@
-// A mode: one value for each heuristic property.
+// A mode: one value for each heuristic property, and any extras.
 // Standard headers only, since the compiler plugin uses this.
 #pragma once
 
@@ -6,24 +6,26 @@
 #include <compare>
 #include <tuple>
 
+#include "predictor/extras/extras.h"
 #include "predictor/properties.h"
 
 namespace mlwrap {
 
 struct Mode {
   std::array<uint8_t, kProperties.size()> values{};
+  Extras extras{};
 
   constexpr uint8_t& operator[](Property property) { return values[index_of(property)]; }
   constexpr uint8_t operator[](Property property) const { return values[index_of(property)]; }
 
-  // Keeps whatever either mode keeps.
+  // Keeps whatever passes either mode keeps.
   constexpr Mode& operator|=(const Mode& other) {
     for (size_t i = 0; i < values.size(); ++i) values[i] = std::max(values[i], other.values[i]);
     return *this;
   }
 
   auto operator<=>(const Mode&) const = default;
-  static auto fields(auto& self) { return std::tie(self.values); }
+  static auto fields(auto& self) { return std::tie(self.values, self.extras); }
 };
 
 constexpr Mode mode_in_column(uint8_t PropertyRow::* column) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "predictor/extras/chooser.h"
 #include "predictor/logistic.h"
 #include "predictor/scorer.h"
 #include "predictor/unit.h"
@@ -61,6 +62,7 @@ struct Model {
   double run_time_worth = 0;
   // The same for a workload that the user's profile never saw, which has a wider budget.
   double unseen_run_time_worth = 0;
+  Choosers choosers;
   // Set by `parse`.
   std::string id;
 

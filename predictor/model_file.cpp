@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "predictor/extras/chooser_file.h"
 #include "predictor/model.h"
 #include "predictor/vocabulary.h"
 
@@ -50,6 +51,11 @@ class ModelReader {
       const Json& step = part(part(root, "steps"), kSteps[s].name());
       model.steps[s] = {scorer(step.at("changes")), scorer(step.at("gain")), step.at("least_gain"),
                         scorer(step.at("time")), step.at("usual_time")};
+    }
+    for (const SpaceRow& space : kSpaces) {
+      const std::string name(space.name);
+      if (root.contains(name))
+        model.choosers[index_of(space.id)] = chooser_from_json(space.id, part(root, name));
     }
     if (!root.contains("classifiers")) return model;
     for (const PropertyRow& row : kProperties) {
@@ -101,6 +107,8 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
     Model model = reader.read(root);
     model.id = short_id_of(root.dump());
     return model;
+  } catch (const std::invalid_argument& error) {
+    return file->failure_near(reader.key(), mlwrap::quoted(reader.key()) + ": " + error.what());
   } catch (const std::exception&) {
     return file->failure_near(
         reader.key(), mlwrap::quoted(reader.key()) + " is missing, or has a wrong size or value");
@@ -136,6 +144,10 @@ std::string Model::to_json() const {
     for (const auto& weights : classifiers[p].weights) {
       root["classifiers"][std::string(kProperties[p].name)].push_back(rounded(weights, kDecimals));
     }
+  }
+  for (const SpaceRow& space : kSpaces) {
+    const Chooser& chooser = choosers[index_of(space.id)];
+    if (chooser.ever_chooses()) root[std::string(space.name)] = chooser_to_json(space.id, chooser);
   }
   return to_table_text(root);
 }

@@ -1,6 +1,11 @@
 #include "predictor/rows.h"
 
+#include <cmath>
+
+#include "base/files.h"
 #include "base/text.h"
+#include "predictor/extras/orders.h"
+#include "predictor/names.h"
 #include "predictor/vocabulary.h"
 
 namespace mlwrap {
@@ -13,11 +18,16 @@ constexpr std::string_view kEffectLetters = "-01";
 constexpr int kLossDecimals = 5;
 constexpr int kShareDecimals = 8;
 // No line of ours is longer, and so none can nest deeply.
-constexpr size_t kLongestLine = 20'000;
+constexpr size_t kLongestLine = 50'000;
 constexpr size_t kLongestSymbol = 1000;
 
-std::string line_of(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+Json speedups_to_json(const Speedups& speedups) {
+  Json json{{"o3_loops", rounded(speedups.with_o3_loops, kLossDecimals)},
+            {"orders", rounded(speedups.by_order, kLossDecimals)},
+            {"loops", Json::array()}};
+  for (const auto& [loop, by_factor] : speedups.loops)
+    json["loops"].push_back({{"loop", loop}, {"factors", rounded(by_factor, kLossDecimals)}});
+  return json;
 }
 
 Json row_to_json(const Row& row) {
@@ -37,6 +47,7 @@ Json row_to_json(const Row& row) {
     json["losses"] = rounded(row.finding->losses, kLossDecimals);
     json["tier_losses"] = rounded(row.finding->tier_losses, kLossDecimals);
   }
+  if (row.speedups) json["speedups"] = speedups_to_json(*row.speedups);
   return json;
 }
 
@@ -50,10 +61,27 @@ void read_list(const Json& json, const char* key, std::array<T, N>& list) {
   given.get_to(list);
 }
 
+Speedups speedups_from_json(const Json& json) {
+  Speedups speedups{json.at("orders"), {}, json.at("o3_loops")};
+  const auto require_positive = [](const auto& values) {
+    if (!std::ranges::all_of(values, [](float value) { return value > 0 && std::isfinite(value); }))
+      throw std::runtime_error("a speed-up must be above 0");
+  };
+  if (speedups.by_order.size() > all_orders().size())
+    throw std::runtime_error("'orders' has more numbers than there are orders");
+  require_positive(speedups.by_order);
+  for (const Json& loop : json.at("loops")) {
+    read_list(loop, "factors", speedups.loops.emplace_back(loop.at("loop")).by_factor);
+    require_positive(speedups.loops.back().by_factor);
+  }
+  return speedups;
+}
+
 Row row_from_json(const Json& json) {
   Row row{json.at("symbol"), {}, json.value("share", -1.0F), json.value("guards", GuardSet{})};
   read_list(json, "features", row.features.values);
   if (row.share > 1) throw std::runtime_error("'share' is above 1");
+  if (json.contains("speedups")) row.speedups = speedups_from_json(json["speedups"]);
   if (!json.contains("effects")) return row;
   const std::string letters = json["effects"];
   if (letters.size() != kStepCount ||
@@ -84,7 +112,7 @@ Program program_from_json(const Json& json) {
   if (json.at("features") != feature_names() || json.at("steps") != step_names()) {
     throw std::runtime_error("the rows have other features or steps than this mlwrap");
   }
-  return {json.at("program"), json.at("fixed_us"), {}};
+  return {json.at("program"), json.at("fixed_us"), {}, json.value("timed", false)};
 }
 
 }  // namespace
@@ -98,13 +126,23 @@ Row Row::of(const FunctionFacts& facts, const FunctionOutcome& outcome) {
   return row;
 }
 
+Row* largest_row_named(Program& program, const std::string& name) {
+  auto named = program.rows | std::views::filter([&](const Row& row) {
+                 return measured_name(row.symbol) == name;
+               });
+  const auto largest = std::ranges::max_element(
+      named, {}, [](const Row& row) { return row.features[Feature::statements]; });
+  return largest != named.end() ? &*largest : nullptr;
+}
+
 std::string format_rows(const Program& program) {
-  std::string text = line_of({{kFormatKey, kFormatVersion},
+  std::string text = to_line({{kFormatKey, kFormatVersion},
                               {"program", program.name},
                               {"fixed_us", program.fixed_us},
+                              {"timed", program.timed},
                               {"features", feature_names()},
                               {"steps", step_names()}});
-  for (const Row& row : program.rows) text += line_of(row_to_json(row));
+  for (const Row& row : program.rows) text += to_line(row_to_json(row));
   return text;
 }
 
@@ -122,13 +160,15 @@ Result<std::vector<Program>> parse_rows(const std::string& path, std::string_vie
         programs.back().rows.push_back(row_from_json(json));
       }
     } catch (const std::exception& error) {
-      // The JSON library's messages start with a code in brackets.
-      const std::string_view cause = error.what();
-      return failure_at(path, number, std::string(trimmed(cause.substr(cause.find(']') + 1))));
+      return failure_at(path, number, cause_of(error));
     }
   }
   if (programs.empty()) return failure_at(path, 1, kNoRows);
   return programs;
+}
+
+Result<std::vector<Program>> read_rows(const std::string& path) {
+  return read_file(path).and_then([&](const std::string& text) { return parse_rows(path, text); });
 }
 
 }  // namespace mlwrap

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/result.h"
+#include "predictor/extras/speedups.h"
 #include "predictor/unit.h"
 
 namespace mlwrap {
@@ -40,6 +41,9 @@ struct Row {
   PerStep<uint32_t> step_us{};
   std::vector<Effect> effects{};
   std::optional<Finding> finding{};
+  std::optional<Speedups> speedups{};
+  // More inputs for the heat, which are only tried out and never stored.
+  std::vector<float> generated{};
 
   static Row of(const FunctionFacts& facts, const FunctionOutcome& outcome);
 };
@@ -49,6 +53,8 @@ struct Program {
   // CPU time that no mode can shorten: of the front end, the early passes and inlining.
   uint64_t fixed_us = 0;
   std::vector<Row> rows;
+  // Its costs are times, not counts of instructions.
+  bool timed = false;
 };
 
 using Programs = std::span<const Program>;
@@ -57,9 +63,13 @@ inline auto all_rows(Programs programs) {
   return programs | std::views::transform(&Program::rows) | std::views::join;
 }
 
+// Stands for all the functions with that `measured_name`. Null if there is none.
+Row* largest_row_named(Program& program, const std::string& name);
+
 std::string format_rows(const Program& program);
 
 // Files may be joined, so there can be several programs. `path` only names the file in errors.
 Result<std::vector<Program>> parse_rows(const std::string& path, std::string_view text);
+Result<std::vector<Program>> read_rows(const std::string& path);
 
 }  // namespace mlwrap

@@ -19,36 +19,13 @@ constexpr double kHotShare = 0.002;
 // Booked for a step without which the program goes wrong.
 constexpr float kRuin = 1;
 
-struct Member {
-  const CompileRecord* unit;
-  size_t index;
-
-  [[nodiscard]] const FunctionFacts& facts() const { return unit->facts.functions[index]; }
-  [[nodiscard]] const FunctionOutcome& outcome() const { return unit->outcome.functions[index]; }
-};
-
-using Members = std::map<std::string, std::vector<Member>>;
-
-Members members_by_name(const Trial& trial) {
-  Members members;
-  for (const CompileRecord& unit : trial.units) {
-    for (size_t i = 0; i < unit.facts.functions.size(); ++i) {
-      members[measured_name(unit.facts.functions[i].symbol.name)].push_back({&unit, i});
-    }
-  }
-  return members;
-}
-
 // Nothing if one of them was compiled otherwise than asked.
 std::optional<FunctionOutcome> joint_outcome(const std::vector<Member>& members) {
   FunctionOutcome sum;
   sum.traces.resize(kStepCount);
   for (const Member& member : members) {
     const FunctionOutcome& one = member.outcome();
-    if (member.unit->ending != Ending::compiled || one.traces.size() != kStepCount ||
-        member.unit->decisions[member.index].reason != Reason::pin) {
-      return std::nullopt;
-    }
+    if (!member.was_pinned() || one.traces.size() != kStepCount) return std::nullopt;
     sum.guards |= one.guards;
     sum.mandatory_us += one.mandatory_us;
     sum.mandatory_load += one.mandatory_load;
@@ -80,12 +57,6 @@ double spread(const std::vector<Trial>& runs, Measure measure) {
   return measure(*most) - measure(*least);
 }
 
-double cost_outside(const std::vector<Subject>& subjects, const Trial& trial) {
-  double cost = trial.total();
-  for (const Subject& subject : subjects) cost -= trial.cost_of(subject.name);
-  return cost;
-}
-
 class Search {
  public:
   Search(SearchState& state, bool timed, const Experiment& experiment,
@@ -104,7 +75,7 @@ class Search {
         if (subject.steps_left > 0) batch.push_back(&subject);
       }
       if (batch.empty()) return checkpoint_();
-      going = try_next_steps(batch);
+      going = try_in_halves(std::span(batch), std::bind_front(&Search::try_next_steps, this));
     }
     return going;
   }
@@ -124,11 +95,7 @@ class Search {
     const TierRow& tier = kTiers[state_.tiers_tried];
     const auto trial = try_modes([&](const Subject&) { return tier.mode; });
     if (!trial) return failure(trial.error());
-    if (!trial->right && tier.id == Tier::full) {
-      return failure(
-          "the project goes wrong when its cold functions lose passes; "
-          "`mlwrap tune --bisect` under MLWRAP_POLICY=fast finds the cause");
-    }
+    if (!trial->right && tier.id == Tier::full) return failure(kWrongWithColdFunctionsBare);
     Members members = members_by_name(*trial);
     for (Subject& subject : state_.subjects) {
       const auto outcome = joint_outcome(members[subject.name]);
@@ -137,7 +104,7 @@ class Search {
       if (outcome) subject.guards |= outcome->guards;
       if (tier.id == Tier::full) set_standard(subject, outcome, cost);
     }
-    state_.other_cost = static_cast<float>(cost_outside(state_.subjects, *trial));
+    state_.other_cost = static_cast<float>(trial->cost_outside(state_.subjects));
     ++state_.tiers_tried;
     return {};
   }
@@ -178,21 +145,15 @@ class Search {
     return mode;
   }
 
-  // Wrong output, or cost that moved out of the hot functions, does not say whose fault it is. Then
-  // each half of the batch is tried alone.
-  Result<> try_next_steps(std::span<Subject* const> batch) {
+  // Returns whether the trial could be judged.
+  Result<bool> try_next_steps(std::span<Subject* const> batch) {
     const auto trial = try_modes([&](const Subject& subject) {
       return std::ranges::count(batch, &subject) != 0 ? next_mode(subject) : subject.proven;
     });
     if (!trial) return failure(trial.error());
-    const double moved = cost_outside(state_.subjects, *trial) - state_.other_cost;
+    const double moved = trial->cost_outside(state_.subjects) - state_.other_cost;
     const bool spills = moved > state_.other_tolerance;
-    if ((!trial->right || spills) && batch.size() > 1) {
-      const size_t half = batch.size() / 2;
-      return try_next_steps(batch.first(half)).and_then([&] {
-        return try_next_steps(batch.subspan(half));
-      });
-    }
+    if ((!trial->right || spills) && batch.size() > 1) return false;
     Members members = members_by_name(*trial);
     for (Subject* subject : batch) {
       if (!trial->right) {
@@ -207,7 +168,7 @@ class Search {
         give_up(*subject);
       }
     }
-    return checkpoint_();
+    return checkpoint_().transform([] { return true; });
   }
 
   // Returns whether the change is kept.
@@ -256,7 +217,7 @@ SearchState SearchState::start(const std::vector<Trial>& plain_runs, size_t most
                 [&](const Subject& one) { return one.plain_cost < kHotShare * total; });
   std::ranges::stable_sort(state.subjects, std::greater(), &Subject::plain_cost);
   state.subjects.resize(std::min(state.subjects.size(), most_functions));
-  const auto outside = [&](const Trial& run) { return cost_outside(state.subjects, run); };
+  const auto outside = [&](const Trial& run) { return run.cost_outside(state.subjects); };
   state.other_tolerance =
       static_cast<float>((kRunTolerance * plain.total()) + (2 * spread(plain_runs, outside)));
   return state;
@@ -285,20 +246,18 @@ Program rows_from(const Trial& plain, const SearchState& state) {
     program.fixed_us += unit.outcome.front_end_us + unit.outcome.early_passes_us;
   }
   for (const auto& [name, members] : members_by_name(plain)) {
-    const size_t first = program.rows.size();
     // The linker picks any one of several copies, so each has an equal chance to be the hot one.
     const double cost = plain.cost_of(name) / static_cast<double>(members.size());
     for (const Member& member : members) {
       program.rows.push_back(Row::of(member.facts(), member.outcome()));
       program.rows.back().share = static_cast<float>(cost / plain.total());
     }
-    const auto subject = std::ranges::find(state.subjects, name, &Subject::name);
-    if (subject == state.subjects.end() || subject->given_up) continue;
-    Row& largest =
-        *std::ranges::max_element(std::span(program.rows).subspan(first), {},
-                                  [](const Row& row) { return row.features[Feature::statements]; });
-    largest.finding = subject->finding;
-    largest.guards |= subject->guards;
+  }
+  for (const Subject& subject : state.subjects) {
+    Row* row = largest_row_named(program, subject.name);
+    if (row == nullptr || subject.given_up || subject.steps_left > 0) continue;
+    row->finding = subject.finding;
+    row->guards |= subject.guards;
   }
   return program;
 }

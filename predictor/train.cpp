@@ -43,12 +43,7 @@ Model fit(Programs programs, Learner learner) {
     model.classifiers = fit_classifiers(programs, model.scaling);
     return model;
   }
-  for (size_t number = 0; number < kCommittee; ++number) {
-    const std::vector<Sample> samples = lessons.heat(kCommittee, number);
-    Scorer& member = model.heat.emplace_back();
-    if (learner == Learner::linear) fit_weights(member, Link::mean, samples, kHeatPenalty);
-    if (learner == Learner::trees) fit_trees(member, Link::mean, samples, kHeatTrees, number);
-  }
+  model.heat = fit_heat(lessons, learner);
   for (size_t s = 0; s < kStepCount; ++s) {
     StepModel& step = model.steps[s];
     // A step's large gains are too rare to predict well, so no function is denied the average one.
@@ -61,6 +56,25 @@ Model fit(Programs programs, Learner learner) {
 }
 
 }  // namespace
+
+std::vector<Scorer> fit_heat(const Lessons& lessons, Learner learner) {
+  std::vector<Scorer> committee(kCommittee);
+  for (size_t number = 0; number < kCommittee; ++number) {
+    const std::vector<Sample> samples = lessons.heat(kCommittee, number);
+    Scorer& member = committee[number];
+    if (learner == Learner::linear) fit_weights(member, Link::mean, samples, kHeatPenalty);
+    if (learner == Learner::trees) fit_trees(member, Link::mean, samples, kHeatTrees, number);
+  }
+  return committee;
+}
+
+std::vector<Program> all_but_fold(Programs programs, size_t fold, size_t folds) {
+  std::vector<Program> others;
+  for (size_t p = 0; p < programs.size(); ++p) {
+    if (p % folds != fold) others.push_back(programs[p]);
+  }
+  return others;
+}
 
 Result<> check_trainable(Programs programs) {
   for (const Program& program : programs) {
@@ -100,11 +114,7 @@ Scaling fit_scaling(Programs programs) {
 CrossValidation::CrossValidation(Programs programs, Learner learner, size_t folds)
     : programs_(programs), forecasts_(programs.size()), classified_(programs.size()) {
   for (size_t fold = 0; fold < std::min(folds, programs.size()); ++fold) {
-    std::vector<Program> others;
-    for (size_t p = 0; p < programs.size(); ++p) {
-      if (p % folds != fold) others.push_back(programs[p]);
-    }
-    const Model model = fit(others, learner);
+    const Model model = fit(all_but_fold(programs, fold, folds), learner);
     for (size_t p = fold; p < programs.size(); p += folds) {
       if (learner == Learner::classifiers) {
         classified_[p] = modes_from(model, programs[p]);

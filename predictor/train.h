@@ -5,6 +5,8 @@
 
 namespace mlwrap {
 
+class Lessons;
+
 enum class Learner : uint8_t { trees, linear, classifiers, count };
 
 struct LearnerRow {
@@ -21,6 +23,10 @@ static_assert(follows_its_enum(kLearners));
 Result<> check_trainable(Programs programs);
 
 Scaling fit_scaling(Programs programs);
+std::vector<Scorer> fit_heat(const Lessons& lessons, Learner learner);
+
+// The programs are dealt out to the folds in turn.
+std::vector<Program> all_but_fold(Programs programs, size_t fold, size_t folds);
 
 // For each function, what a model that never saw its program makes of it.
 class CrossValidation {

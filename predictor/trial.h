@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct Assignment {
   // By pattern.
   std::map<std::string, Mode> pins{};
   Mode rest = kFullMode;
+  // Finding out what each step does to each function slows the build.
+  bool watched = true;
 };
 
 // Instructions or samples, by `measured_name`.
@@ -36,9 +39,49 @@ struct Trial {
     for (const auto& [name, cost] : costs) sum += cost;
     return sum;
   }
+  // `hot` holds things with a `name`.
+  [[nodiscard]] double cost_outside(const auto& hot) const {
+    double cost = total();
+    for (const auto& function : hot) cost -= cost_of(function.name);
+    return cost;
+  }
 };
+
+// One function of a trial.
+struct Member {
+  const CompileRecord* unit;
+  size_t index;
+
+  [[nodiscard]] const FunctionFacts& facts() const { return unit->facts.functions[index]; }
+  [[nodiscard]] const FunctionOutcome& outcome() const { return unit->outcome.functions[index]; }
+  // Whether it was compiled as the trial asked.
+  [[nodiscard]] bool was_pinned() const {
+    return unit->ending == Ending::compiled && unit->decisions[index].reason == Reason::pin;
+  }
+};
+
+// By `measured_name`.
+using Members = std::map<std::string, std::vector<Member>>;
+
+Members members_by_name(const Trial& trial);
 
 // Fails only if nothing can be learned from going on.
 using Experiment = std::function<Result<Trial>(const Assignment&)>;
+
+// Wrong output, or cost that moved out of the hot functions, does not say whose fault it is. Then
+// `attempt` gives false, and each half of the batch is tried alone.
+template <class T, class Attempt>
+Result<> try_in_halves(std::span<T> batch, const Attempt& attempt) {
+  const Result<bool> clear = attempt(batch);
+  if (!clear || *clear) return clear.transform([](bool) {});
+  const size_t half = batch.size() / 2;
+  return try_in_halves(batch.first(half), attempt).and_then([&] {
+    return try_in_halves(batch.subspan(half), attempt);
+  });
+}
+
+inline constexpr const char* kWrongWithColdFunctionsBare =
+    "the project goes wrong when its cold functions lose passes; "
+    "`mlwrap tune --bisect` under MLWRAP_POLICY=fast finds the cause";
 
 }  // namespace mlwrap

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "predictor/features.h"
+#include "predictor/generated/code_tree.h"
 #include "predictor/guards.h"
 #include "predictor/steps.h"
 
@@ -67,6 +68,29 @@ struct UnitPlan {
   }
 };
 
+// Sent for each function and for its loops, if the wrapper wants them. It has no answer.
+struct Trees {
+  static constexpr uint8_t kKind = 't';
+  std::vector<CodeTree> trees;
+
+  static auto fields(auto& self) { return std::tie(self.trees); }
+};
+
+// Sent where a mode leaves extras to the model: a function's tree, or those of its loops.
+struct Question {
+  static constexpr uint8_t kKind = 'u';
+  std::vector<CodeTree> trees;
+
+  static auto fields(auto& self) { return std::tie(self.trees); }
+};
+
+struct Answer {
+  static constexpr uint8_t kKind = 'a';
+  Extras extras;
+
+  static auto fields(auto& self) { return std::tie(self.extras); }
+};
+
 // What the passes of a step did to a function. Stored: never renumber.
 enum class Effect : uint8_t { not_run, none, changed, count };
 
@@ -79,8 +103,22 @@ struct StepTrace {
   static auto fields(auto& self) { return std::tie(self.effect, self.load); }
 };
 
+// An innermost loop, as the unroller left it.
+struct LoopOutcome {
+  uint32_t number = 0;
+  uint32_t line = 0;
+  uint8_t factor = 1;
+  // Unless it runs a constant number of times, GCC rounds a factor down to a power of two.
+  bool takes_any_factor = false;
+
+  static auto fields(auto& self) {
+    return std::tie(self.number, self.line, self.factor, self.takes_any_factor);
+  }
+};
+
 struct FunctionOutcome {
   GuardSet guards = 0;
+  // Or was given extras.
   bool refused_a_pass = false;
   // Time in the passes of each step, and in those that always run.
   PerStep<uint32_t> step_us{};
@@ -88,6 +126,9 @@ struct FunctionOutcome {
   // For a watched function, one for each step.
   std::vector<StepTrace> traces;
   uint32_t mandatory_load = 0;
+  // Those that the guards left it, with the model's answers.
+  Extras extras;
+  std::vector<LoopOutcome> loops;
 
   // Whether it tells what every step does to the function.
   [[nodiscard]] bool is_labelled() const { return !refused_a_pass && traces.size() == kStepCount; }
@@ -96,7 +137,7 @@ struct FunctionOutcome {
   }
   static auto fields(auto& self) {
     return std::tie(self.guards, self.refused_a_pass, self.step_us, self.mandatory_us, self.traces,
-                    self.mandatory_load);
+                    self.mandatory_load, self.extras, self.loops);
   }
 };
 

@@ -8,12 +8,15 @@ add_library(mlwrap_wrapper STATIC
   commands/daemon.cpp
   commands/evaluate.cpp
   commands/explain.cpp
+  commands/features.cpp
   commands/model.cpp
   commands/profile.cpp
   commands/slice.cpp
   commands/stats.cpp
   commands/train.cpp
+  commands/train_extras.cpp
   commands/tune.cpp
+  commands/tune_extras.cpp
   compile_job.cpp
   find_compiler.cpp
   pipeline.cpp

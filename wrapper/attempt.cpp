@@ -1,6 +1,7 @@
 #include "wrapper/attempt.h"
 
 #include <chrono>
+#include <ranges>
 
 #include "base/text.h"
 #include "integrations/gcc/plugin_contract.h"
@@ -40,6 +41,15 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
   if (auto quoted = message ? message->as<QuotedPaths>() : std::nullopt) {
     attempt.quoted_paths = std::move(quoted->paths);
     return true;
+  }
+  if (auto shown = message ? message->as<Trees>() : std::nullopt) {
+    attempt.trees.append_range(std::views::as_rvalue(shown->trees));
+    return true;
+  }
+  if (message && message->kind == Question::kKind) {
+    const auto answer = daemon.exchange(*message);
+    attempt.lost_daemon |= !answer;
+    if (send_bytes(channel, answer.value_or(Frame::of(Answer{})).bytes())) return true;
   }
   if (message && message->kind == UnitFacts::kKind) {
     // A script may run the compiler twice. Only the first run is planned, and logged.
@@ -93,6 +103,7 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
     add_plugin(command);
     command.environment.push_back(std::string(gcc::kChannelVariable) + "=" +
                                   std::to_string(channel.plugins.get()));
+    if (means.trees) command.environment.push_back(std::string(gcc::kTreesVariable) + "=1");
     options.watched = channel.ours.get();
     options.on_readable = [&](const Finished& so_far) {
       return relay(channel.ours.get(), so_far, daemon, attempt);

@@ -16,6 +16,8 @@ struct Means {
   bool plugin = false;
   bool cheap_flags = false;
   bool preload = false;
+  // The plugin is to send them.
+  bool trees = false;
   // Room for a trace; 0 for none.
   size_t trace_bytes = 0;
   const slicer::Overlay* overlay = nullptr;
@@ -26,6 +28,7 @@ struct Attempt {
   // Absent without the plugin, and if the compiler proper did not reach its end.
   std::optional<UnitOutcome> outcome;
   std::optional<Arguments> quoted_paths;
+  std::vector<CodeTree> trees;
   std::unique_ptr<cache::Trace> trace;
   // How much had been printed when the plugin asked for its plan, if it did.
   std::optional<size_t> printed_before_plan;

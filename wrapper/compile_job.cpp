@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cache/layout.h"
 #include "cache/restore.h"
+#include "predictor/generated/tree_file.h"
 #include "wrapper/probe.h"
 
 namespace mlwrap {
@@ -52,12 +53,15 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
             .modes = settings.text(Setting::modes),
             .model = settings.text(Setting::model),
             .sample = settings.number(Setting::sample),
+            .extras = settings.text(Setting::extras),
             .call = std::move(call),
             .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
             .stores = cached && !settings.enabled(Setting::read_only),
             .max_bytes = cache_limit(settings)};
   if (!cached || settings.enabled(Setting::recache)) {
     begin_.no_look_up = {Counter::not_looked_up, cached ? "recache is on" : "the cache is off"};
+  } else if (!settings.text(Setting::trees).empty()) {
+    begin_.no_look_up = {Counter::not_looked_up, "its trees are wanted"};
   }
 }
 
@@ -118,11 +122,13 @@ std::expected<Finished, Cause> CompileJob::restore() {
 
 std::optional<Finished> CompileJob::look_up_slice() {
   const std::string& setting = settings_.text(Setting::slice);
-  auto options = gcc::slice_options(compile_);
-  if (!opening_.support.tracer || memory_is_capped())
-    options = failure("the compiler cannot take mlwrap's libraries");
-  if (setting == "never" || !settings_.enabled(Setting::cache))
-    options = failure("the settings forbid it");
+  auto options = [&]() -> Result<gcc::SliceOptions> {
+    if (setting == "never" || !settings_.enabled(Setting::cache))
+      return failure("the settings forbid it");
+    if (memory_is_capped()) return failure("its memory is limited, as by ulimit -v");
+    if (!opening_.support.tracer) return failure("the compiler cannot take mlwrap's libraries");
+    return gcc::slice_options(compile_);
+  }();
   if (!options) {
     not_sliced_ = options.error();
     return std::nullopt;
@@ -150,12 +156,16 @@ Means CompileJob::means() const {
   const bool cheap = settings_.enabled(Setting::cheap_process) && !capped;
   const size_t trace_bytes = capped || !may_grow_to(kTraceBytes) ? kSmallTraceBytes : kTraceBytes;
   const protocol::CompilerSupport& support = opening_.support;
-  // Under `exact` its only use is to tell whether another checkout can share the result.
-  const bool useful = settings_.policy() != Policy::exact || !begin_.call.roots.folders.empty();
+  const bool trees = !settings_.text(Setting::trees).empty();
+  // Under `exact` its only other use is to tell whether another checkout can share the result.
+
+  const bool useful =
+      trees || settings_.policy() != Policy::exact || !begin_.call.roots.folders.empty();
   return {.plugin = support.plugin && compile_.suits_plugin && useful,
           .cheap_flags =
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
+          .trees = trees,
           .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
 }
 
@@ -163,7 +173,13 @@ Result<Attempt> CompileJob::attempt() {
   const auto overlay = slicing_ ? slicing_->overlay() : nullptr;
   Means all = means();
   all.overlay = overlay.get();
-  return attempt_compile(command_, all, daemon_);
+  auto made = attempt_compile(command_, all, daemon_);
+  if (made && all.trees && made->finished.status() == 0) {
+    const auto saved =
+        save_trees(settings_.text(Setting::trees), begin_.source, begin_.output, made->trees);
+    if (!saved) complain(saved.error());
+  }
+  return made;
 }
 
 Result<Attempt> CompileJob::attempt_plainly() {

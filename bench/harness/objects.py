@@ -39,6 +39,12 @@ def differing_answers(site: Site, variant: Variant, launcher: str) -> list[str]:
             != (site.kept(BASELINE) / name).read_text()]
 
 
+def code_bytes(site: Site, variant: Variant) -> int:
+    tree = site.kept(variant)
+    lines = capture(["size", "-A", *_objects(tree)], cwd=tree).decode().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith(".text"))
+
+
 def _objects(tree: Path) -> list[str]:
     return sorted(str(path.relative_to(tree)) for path in tree.rglob("*.o") if path.is_file())
 

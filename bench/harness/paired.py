@@ -21,9 +21,17 @@ def median_excess(pairs: Pairs) -> float:
     return statistics.median(candidate / base for base, candidate in pairs) - 1
 
 
-def with_interval(excess: Callable[[Pairs], float], pairs: Pairs) -> str:
+def trimmed_excess(pairs: Pairs) -> float:
+    """The mean of the ratios, without the highest tenth and the lowest."""
+    ratios = sorted(candidate / base for base, candidate in pairs)
+    cut = len(ratios) // 10
+    return statistics.geometric_mean(ratios[cut:len(ratios) - cut]) - 1
+
+
+def with_interval(excess: Callable[[Pairs], float], pairs: Pairs,
+                  fewest: int = _FEWEST_PAIRS) -> str:
     """The estimate and its 95% interval, by the percentile bootstrap."""
-    if len(pairs) < _FEWEST_PAIRS:
+    if len(pairs) < fewest:
         return f"{excess(pairs):+.1%} (too few pairs)"
     generator = random.Random(0)
     estimates = [excess(generator.choices(pairs, k=len(pairs))) for _ in range(_RESAMPLES)]

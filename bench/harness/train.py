@@ -3,15 +3,13 @@
 import argparse
 import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .build import Builder
 from .catalog import GROUPS
 from .corpus import CORPUS
-from .fetch import debian_source, install_packages
 from .mlwrap import Mlwrap
-from .search import rows_of, search_site
+from .search import search_all, search_folder, search_site
 from .shell import exit_with, remove, say
 from .workspace import CHECKOUT, absolute_path, add_location_options, positive_int
 
@@ -22,34 +20,36 @@ def main() -> int:
     options = _parse_arguments()
     mlwrap = Mlwrap(options.mlwrap)
     mlwrap.require()
-    rows = _search_corpus(mlwrap, options)
-    training = [rows[project.name] for project in GROUPS["training"]]
-    held_out = [rows[project.name] for project in GROUPS["held-out"]]
-
     state = options.work / "training-state"
     model = options.output / "default_model.json"
-    print(mlwrap.call(state, "train", *training, "--learner", _LEARNER, "-o", model), end="")
-    (options.output / "gate.rows").write_text(_searched_rows(held_out))
-    say(f"Wrote {model} and gate.rows beside it. scripts/build compiles them in.")
+    if options.goal != "run":
+        training, held_out = _search_corpus(mlwrap, options, "compile")
+        print(mlwrap.call(state, "train", *training, "--learner", _LEARNER, "-o", model), end="")
+        (options.output / "gate.rows").write_text(_searched_rows(held_out))
+        if options.evaluate:
+            print("\n## Training programs\n\n" +
+                  mlwrap.call(state, "train", "--evaluate", *training))
+            print("## Held-out programs\n\n" +
+                  mlwrap.call(state, "train", "--evaluate", "--model", model, *held_out), end="")
+    training, held_out = _search_corpus(mlwrap, options, "run")
+    extras = ("train", "--goal", "run", "--model", model)
+    print(mlwrap.call(state, *extras, *training, "-o", model), end="")
     if options.evaluate:
-        print("\n## Training programs\n\n" + mlwrap.call(state, "train", "--evaluate", *training))
-        print("## Held-out programs\n\n" +
-              mlwrap.call(state, "train", "--evaluate", "--model", model, *held_out), end="")
+        print("\n## Extras in held-out programs\n\n" +
+              mlwrap.call(state, *extras, "--evaluate", *held_out), end="")
+    say(f"The results are in {options.output}. scripts/build compiles them in.")
     return 0
 
 
-def _search_corpus(mlwrap: Mlwrap, options: argparse.Namespace) -> dict[str, Path]:
-    """Gives each program's rows."""
-    options.work.mkdir(parents=True, exist_ok=True)
-    install_packages(["valgrind", *(name for project in CORPUS for name in project.needs)])
-    sites = [search_site(project, options.work) for project in CORPUS]
-    for site in sites:
-        debian_source(site.project.package, options.work)
-        if options.restart:
-            remove(site.folder / "search")
-    with ThreadPoolExecutor(options.jobs) as pool:
-        found = pool.map(lambda site: rows_of(site, Builder(mlwrap)), sites)
-        return dict(zip((project.name for project in CORPUS), found))
+def _search_corpus(mlwrap: Mlwrap, options: argparse.Namespace,
+                   goal: str) -> tuple[list[Path], list[Path]]:
+    """Gives the rows of the training programs, and those of the held-out ones."""
+    if options.restart:
+        for project in CORPUS:
+            remove(search_folder(search_site(project, options.work), goal))
+    rows = search_all(Builder(mlwrap), CORPUS, options.work, goal, options.jobs)
+    return ([rows[project] for project in GROUPS["training"]],
+            [rows[project] for project in GROUPS["held-out"]])
 
 
 def _searched_rows(files: Sequence[Path]) -> str:
@@ -68,6 +68,8 @@ def _parse_arguments() -> argparse.Namespace:
                         help="where default_model.json and gate.rows go (default: predictor)")
     parser.add_argument("--jobs", type=positive_int, default=2, metavar="N",
                         help="search so many programs at once (default: 2)")
+    parser.add_argument("--goal", choices=("both", "run"), default="both",
+                        help="with `run`, learn only the extras, and keep the rest of the model")
     parser.add_argument("--restart", action="store_true",
                         help="search again instead of reusing earlier rows")
     parser.add_argument("--evaluate", action="store_true",

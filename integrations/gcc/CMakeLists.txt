@@ -22,18 +22,23 @@ add_compiler_module(mlwrap_plugin mlwrap_gcc
   plugin/constant_branches.cpp
   plugin/dead_paths.cpp
   plugin/fingerprint.cpp
+  plugin/function_run.cpp
   plugin/gates.cpp
+  plugin/gimple_tree.cpp
   plugin/ledger.cpp
   plugin/locals.cpp
   plugin/measure.cpp
   plugin/option_guards.cpp
+  plugin/phases.cpp
   plugin/plugin.cpp
   plugin/quoted_paths.cpp
   plugin/relations.cpp
+  plugin/rtl_tree.cpp
   plugin/session.cpp
   plugin/statement_guards.cpp
   plugin/symbols.cpp
   plugin/tail_calls.cpp
+  plugin/unrolling.cpp
   plugin/value_sets.cpp)
 target_include_directories(mlwrap_plugin SYSTEM PRIVATE ${plugin_folder}/include)
 target_include_directories(mlwrap_plugin PRIVATE ${PROJECT_BINARY_DIR})

@@ -5,6 +5,7 @@
 
 #include "base/installation.h"
 #include "base/text.h"
+#include "predictor/generated/families.h"
 #include "wrapper/commands/commands.h"
 
 namespace mlwrap {
@@ -18,6 +19,9 @@ constexpr const char* kAbout =
 
   make CC="mlwrap gcc" CXX="mlwrap g++"    or link mlwrap under the compiler's name
 )";
+
+// Their values for a large project's functions fill gigabytes.
+constexpr uint32_t kMostFeatures = 100'000;
 
 // Makes `run` the action if the subcommand is chosen.
 template <class Run>
@@ -130,6 +134,16 @@ void add_profile(CLI::App& app, Action& action) {
   on(import, action, [options] { return commands::profile_import(*options); });
 }
 
+// `goals` holds the names of the first so many.
+void add_goal(CLI::App& app, commands::Goal& goal, const Arguments& goals, const char* help) {
+  app.add_option("--goal")
+      ->description(help)
+      ->transform(CLI::IsMember(goals, CLI::ignore_case).description(""))
+      ->each([&goal, goals](const std::string& name) {
+        goal = static_cast<commands::Goal>(std::ranges::find(goals, name) - goals.begin());
+      });
+}
+
 void add_train(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::TrainOptions>();
   CLI::Option* rows =
@@ -153,9 +167,60 @@ void add_train(CLI::App& app, Action& action) {
       app.add_flag("--evaluate", options->evaluate, "Compare the learners by cross-validation")
           ->needs(rows)
           ->excludes(output);
-  app.add_option("--model", options->model, "Evaluate this id or file instead")->needs(evaluate);
+  app.add_option("--model", options->model,
+                 "Evaluate this id or file instead, or add the extras to it");
+  add_goal(app, options->goal, {"compile", "run"},
+           "Learn which passes to skip (compile, the default) or the extras (run)");
+  app.add_option("--features", options->features, "For extras: generate so many features")
+      ->capture_default_str()
+      ->check(CLI::Range(1U, kMostFeatures).description(""));
+  app.add_option("--seed", options->seed, "For extras: seeds the features")->capture_default_str();
+  app.add_option("--loop-grammar", options->grammars[index_of(Space::unrolling)],
+                 "For extras: a grammar of your own for loops");
+  app.add_option("--function-grammar", options->grammars[index_of(Space::phase_order)],
+                 "The same for functions");
   app.add_flag("--json", options->json, "Print the evaluation as JSON")->needs(evaluate);
   on(&app, action, [options] { return commands::train(*options); });
+}
+
+void add_features(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::FeaturesOptions>();
+  options->family = kDefaultFamily.name;
+  app.require_subcommand(1);
+  CLI::App* dump =
+      app.add_subcommand("dump", "Print the functions and loops of a compile as trees");
+  CLI::App* grammar = app.add_subcommand("grammar", "Print a grammar of features for some trees");
+  CLI::App* generate = app.add_subcommand("generate", "Print features that tell the trees apart");
+  CLI::App* evaluate = app.add_subcommand("evaluate", "Print the values of features as CSV");
+  dump->add_option("-o,--output", options->output, "Write them to this file");
+  dump->footer("A compile or a build follows --, as in: mlwrap features dump -- gcc -O2 -c app.c");
+  for (CLI::App* each : {grammar, generate, evaluate}) {
+    each->add_option("trees", options->trees, "Files of trees, or folders of them")->required();
+    each->add_flag("--loops", options->loops, "Take the loops, not the functions");
+  }
+  const auto names =
+      kFamilies | std::views::transform(&FamilyRow::name) | std::ranges::to<Arguments>();
+  for (CLI::App* each : {grammar, generate}) {
+    each->add_option("--family", options->family, "The grammar's power and bias")
+        ->transform(CLI::IsMember(names, CLI::ignore_case))
+        ->capture_default_str();
+  }
+  generate->add_option("--grammar", options->grammar, "A grammar of your own")
+      ->excludes("--family");
+  generate->add_option("-n,--count", options->count, "How many")
+      ->capture_default_str()
+      ->check(CLI::Range(1U, kMostFeatures).description(""));
+  generate->add_option("--seed", options->seed, "The same seed gives the same features")
+      ->capture_default_str();
+  // Otherwise CLI11 would take more words, and split a text that is in brackets.
+  evaluate->add_option("-f,--feature", options->features, "A feature; give it again for more")
+      ->allow_extra_args(false);
+  evaluate->add_option("--from", options->features_file, "A file with a feature on each line");
+  on(dump, action,
+     [options](const Arguments& words) { return commands::features_dump(*options, words); });
+  on(grammar, action, [options] { return commands::features_grammar(*options); });
+  on(generate, action, [options] { return commands::features_generate(*options); });
+  on(evaluate, action, [options] { return commands::features_evaluate(*options); });
 }
 
 void add_model(CLI::App& app, Action& action) {
@@ -167,7 +232,8 @@ void add_model(CLI::App& app, Action& action) {
   const auto given = std::make_shared<Options>();
   app.require_subcommand(1);
   CLI::App* list = app.add_subcommand("list", "List the models, and the last retraining");
-  CLI::App* show = app.add_subcommand("show", "Tell a model's kind and run-time cost");
+  CLI::App* show =
+      app.add_subcommand("show", "Tell a model's kind and run-time cost, and print its trees");
   CLI::App* rollback =
       app.add_subcommand("rollback", "Go back, and never use the later models' objects");
   CLI::App* freeze = app.add_subcommand("freeze", "Stop retraining");
@@ -199,6 +265,23 @@ void add_tune(CLI::App& app, Action& action) {
       ->transform(CLI::IsMember({"instructions", "time"}, CLI::ignore_case).description(""))
       ->each([options](const std::string& measure) { options->timed = measure == "time"; });
   app.add_option("--functions", options->most_functions, "Search at most so many hot functions")
+      ->capture_default_str();
+  add_goal(app, options->goal, {"compile", "run", "both"},
+           "What to make faster: compile, run or both (the default)");
+  CLI::Option* orders = app.add_option("--orders", options->most_orders, "Try so many phase orders")
+                            ->capture_default_str();
+  CLI::Option* budget = app.add_option("--budget", options->budget_seconds,
+                                       "Try extras for so many seconds; 0 for no limit")
+                            ->capture_default_str();
+  app.add_flag_callback(
+         "--exhaustive",
+         [options] {
+           options->most_orders = UINT32_MAX;
+           options->budget_seconds = 0;
+         },
+         "Try every factor and every order")
+      ->excludes(orders, budget);
+  app.add_option("--pairs", options->pairs, "Time the best extras so often; with 0, none is pinned")
       ->capture_default_str();
   app.add_option("--name", options->name, "The program's name in the training rows");
   app.add_flag("--status-only", options->status_only, "Judge a run by its status, not its output");
@@ -240,6 +323,8 @@ constexpr std::array kCommands{
                "Search for each hot function's mode, or for the pass behind a fault"},
     CommandRow{"train", add_train, "Train a model on the log or on searches, or evaluate one"},
     CommandRow{"model", add_model, "List, roll back, freeze, export or import models"},
+    CommandRow{"features", add_features,
+               "Export code as trees, and generate and evaluate features of them"},
     CommandRow{"daemon", add_daemon, "Control the daemon, which otherwise looks after itself"},
 };
 

@@ -56,6 +56,9 @@ struct ProfileOptions {
 Result<int> profile_record(const ProfileOptions& options, const Arguments& workload);
 Result<> profile_import(const ProfileOptions& options);
 
+// What a search or a training is to make faster.
+enum class Goal : uint8_t { compile, run, both };
+
 struct TrainOptions {
   // With none, the log is read.
   Arguments rows;
@@ -66,12 +69,36 @@ struct TrainOptions {
   double budget_percent = 100 * kDefaultBudget;
   std::string hpredict;
   bool evaluate = false;
-  // To evaluate in place of the learners.
+  // To evaluate in place of the learners, or to add extras to.
   std::string model;
   bool json = false;
+  Goal goal = Goal::compile;
+  // These three are for the extras. A grammar is a file; by default it is derived from the trees.
+  uint32_t features = 1000;
+  uint64_t seed = 1;
+  std::array<std::string, kSpaces.size()> grammars;
 };
 Result<> train(const TrainOptions& options);
+Result<> train_extras(const TrainOptions& options);
 Result<> evaluate(const TrainOptions& options, Programs programs);
+
+struct FeaturesOptions {
+  // Files and folders.
+  Arguments trees;
+  bool loops = false;
+  std::string output;
+  std::string family;
+  std::string grammar;
+  uint32_t count = 100;
+  uint64_t seed = 1;
+  Arguments features;
+  std::string features_file;
+};
+// `words` is a compile or a build. Gives its exit status.
+Result<int> features_dump(const FeaturesOptions& options, Arguments words);
+Result<> features_grammar(const FeaturesOptions& options);
+Result<> features_generate(const FeaturesOptions& options);
+Result<> features_evaluate(const FeaturesOptions& options);
 
 // `name` is as for `Context::model`.
 Result<> model_list(bool json);
@@ -88,6 +115,11 @@ struct TuneOptions {
   // Of the program, in its training rows.
   std::string name;
   uint32_t most_functions = 100;
+  Goal goal = Goal::both;
+  // These three are for the extras. A budget of 0 has no end.
+  uint32_t most_orders = 20;
+  uint32_t budget_seconds = 600;
+  uint32_t pairs = 10;
   bool timed = false;
   bool status_only = false;
   bool restart = false;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json_file.h"
 #include "base/text.h"
+#include "predictor/hmod.h"
 #include "predictor/mode.h"
 #include "wrapper/commands/commands.h"
 
@@ -16,6 +17,8 @@ void print_properties() {
     std::print("{:<20}0-{:<5}{:<9}{:<6}{:<6}{:<6}{}\n", row.name, row.max, row.max, row.bare,
                row.lean, row.rich, row.help);
   }
+  for (const ExtraPropertyRow& row : kExtraProperties)
+    std::print("{:<20}{:<7}{:<27}{}\n", row.name, row.range, "GCC's", row.help);
 }
 
 void print_settings(const Settings& settings, bool as_json) {

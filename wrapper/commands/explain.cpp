@@ -3,6 +3,7 @@
 
 #include "base/json_file.h"
 #include "daemon/protocol.h"
+#include "predictor/hmod.h"
 #include "predictor/pins.h"
 #include "wrapper/commands/commands.h"
 
@@ -73,6 +74,13 @@ Json to_json(const SliceRecord& slice) {
           {"tokens_recalled", slice.tokens_recalled}};
 }
 
+Json to_json(const std::vector<LoopOutcome>& loops) {
+  Json list = Json::array();
+  for (const LoopOutcome& loop : loops)
+    list.push_back({{"number", loop.number}, {"line", loop.line}, {"factor", loop.factor}});
+  return list;
+}
+
 void print_slice(const SliceRecord& slice) {
   if (slice.hit) std::print("Its inputs had changed, but not its slice\n");
   if (!slice.refusal.empty()) std::print("Compiled whole: {}\n", slice.refusal);
@@ -103,6 +111,8 @@ Json to_json(const CompileRecord& record) {
                          {"refused_a_pass", outcome.refused_a_pass},
                          {"profile_share", decision.share < 0 ? Json() : Json(decision.share)},
                          {"properties", by_name(kProperties, record.applied_mode(i).values)},
+                         {"extras", summary_of(record.applied_mode(i).extras)},
+                         {"loops", to_json(outcome.loops)},
                          {"features", by_name(kFeatures, facts.features.values)},
                          {"mandatory_us", outcome.mandatory_us},
                          {"property_us", by_name(kProperties, property_us(outcome))},
@@ -149,6 +159,7 @@ void print_table(const CompileRecord& record) {
     const FunctionOutcome& outcome = record.outcome.functions[i];
     std::string reason(kReasons[index_of(decision.reason)].help);
     if (decision.share > 0) reason += std::format(" ({:.2f}% of samples)", decision.share * 100);
+    if (outcome.extras != Extras{}) reason += "; " + summary_of(outcome.extras);
     if (outcome.guards != 0) {
       reason += "; guard: " + (guard_names(outcome.guards) |
                                std::views::join_with(std::string_view(", ")) |
@@ -171,7 +182,8 @@ Result<> export_modes(const CompileRecord& record, const std::string& folder) {
   if (record.decisions.empty()) return failure(record.source + ": its last compile chose no modes");
   PinnedGroups groups;
   for (size_t i = 0; i < record.decisions.size(); ++i) {
-    const Decision decision = record.ending == Ending::retried ? Decision{} : record.decisions[i];
+    Decision decision = record.ending == Ending::retried ? Decision{} : record.decisions[i];
+    decision.mode.extras = record.applied_mode(i).extras;
     // The default would spread to other units, and a user's own "lean" may not be ours.
     const std::string name = (decision.reason == Reason::pin ? "pinned-" : "") + decision.mode_name;
     groups.add(name, decision.mode, record.facts.functions[i].symbol.name);

@@ -2,6 +2,7 @@
 
 #include "base/json_file.h"
 #include "base/text.h"
+#include "predictor/extras/chooser_file.h"
 #include "predictor/model_store.h"
 #include "predictor/refine.h"
 #include "wrapper/commands/commands.h"
@@ -81,17 +82,25 @@ Result<> model_show(const std::string& name, bool json) {
   return find_model(name).transform([&](const Model& model) {
     const Summary gate = Summary::of(model, gate_programs());
     if (json) {
-      return std::print("{}", to_text({{"id", model.id},
-                                       {"learner", learner_of(model)},
-                                       {"run_time_worth", model.run_time_worth},
-                                       {"mean_slowdown", gate.mean_slowdown},
-                                       {"worst_slowdown", gate.worst_slowdown}}));
+      Json all{{"id", model.id},
+               {"learner", learner_of(model)},
+               {"run_time_worth", model.run_time_worth},
+               {"mean_slowdown", gate.mean_slowdown},
+               {"worst_slowdown", gate.worst_slowdown}};
+      for (const auto& [space, chooser] : std::views::zip(kSpaces, model.choosers))
+        all[std::string(space.name)] = chooser_to_json(space.id, chooser);
+      return std::print("{}", to_text(all));
     }
     std::print(
         "Model {}, by the learner `{}`, with run time worth {:.4g}.\n"
         "On the shipped held-out rows, run time is {:+.2f}%, and at worst {:+.2f}%.\n",
         model.id, learner_of(model), model.run_time_worth, 100 * gate.mean_slowdown,
         100 * gate.worst_slowdown);
+    for (const auto& [space, chooser] : std::views::zip(kSpaces, model.choosers)) {
+      if (chooser.ever_chooses())
+        std::print("\nIts tree for {}, {}:\n{}", space.name, use_of(chooser),
+                   chooser.listing(space.id));
+    }
   });
 }
 

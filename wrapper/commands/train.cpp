@@ -7,11 +7,10 @@
 namespace mlwrap::commands {
 namespace {
 
-Result<std::vector<Program>> read_rows(const Arguments& paths) {
+Result<std::vector<Program>> read_all(const Arguments& paths) {
   std::vector<Program> all;
   for (const std::string& path : paths) {
-    auto programs =
-        read_file(path).and_then([&](const std::string& text) { return parse_rows(path, text); });
+    auto programs = read_rows(path);
     if (!programs) return programs;
     all.append_range(std::views::as_rvalue(*programs));
   }
@@ -62,10 +61,16 @@ Result<> from_the_root(const TrainOptions& options, std::vector<Program> program
 }  // namespace
 
 Result<> train(const TrainOptions& options) {
+  if (options.goal == Goal::run) {
+    if (options.learner) return failure("--learner is for --goal compile");
+    return train_extras(options);
+  }
+  if (!options.model.empty() && !options.evaluate)
+    return failure("--model needs --evaluate, or --goal run");
   if (!options.hpredict.empty() && options.learner != Learner::classifiers) {
     return failure("--hpredict needs --learner classifiers");
   }
-  auto programs = read_rows(options.rows);
+  auto programs = read_all(options.rows);
   if (!programs) return failure(programs.error());
   if (options.evaluate) return evaluate(options, *programs);
   return options.learner ? from_nothing(options, *programs)

@@ -4,7 +4,7 @@
 #include <print>
 
 #include "base/digest.h"
-#include "base/wire.h"
+
 #include "daemon/lifecycle.h"
 #include "predictor/model_store.h"
 #include "predictor/names.h"
@@ -20,41 +20,6 @@ constexpr const char* kStateFile = "/search-1";
 constexpr const char* kTunedName = "tuned";
 // Tells that the folder is ours to write in, and holds the path of the project.
 constexpr const char* kMarkFile = "/.mlwrap-tune";
-
-struct Checkpoint {
-  // Of the commands and of the code, which the search is good for.
-  std::string subject;
-  SearchState state;
-
-  static auto fields(auto& self) { return std::tie(self.subject, self.state); }
-};
-
-std::string subject_of(const TuneOptions& options, const Trial& plain) {
-  std::string text =
-      wire::encode(options.build, options.run, options.timed, options.most_functions);
-  for (const CompileRecord& unit : plain.units) {
-    for (const FunctionFacts& function : unit.facts.functions) {
-      text += wire::encode(function.symbol, function.features);
-    }
-  }
-  return digest_of(text);
-}
-
-Result<Checkpoint> start_or_resume(const TuneOptions& options, const std::vector<Trial>& plain) {
-  const std::string path = options.folder + kStateFile;
-  const std::string subject = subject_of(options, plain.front());
-  if (options.restart || !file_exists(path)) {
-    return Checkpoint{subject, SearchState::start(plain, options.most_functions)};
-  }
-  auto earlier = wire::decode<Checkpoint>(read_file(path).value_or(""));
-  if (!earlier) return failure(path + ": damaged; pass --restart");
-  if (earlier->subject != subject) {
-    return failure(options.folder +
-                   ": its search was of other code, or had other options; "
-                   "pass --restart, or name another folder");
-  }
-  return std::move(*earlier);
-}
 
 std::string own_modes_folder(const Trial& plain) {
   return Settings::load(plain.units.front().source).text(Setting::modes);
@@ -72,13 +37,20 @@ void leave_out_pinned(Assignment& found, const Pins& pins, const Trial& plain) {
   }
 }
 
-Result<> write_results(const Workshop& workshop, const SearchState& state) {
+Result<> write_results(const Workshop& workshop, const SearchState& state,
+                       const FoundExtras& extras) {
   const TuneOptions& options = workshop.options;
   Program program = rows_from(workshop.plain_runs.front(), state);
   program.name = options.name.empty() ? name_of(working_folder()) : options.name;
   const Trial& plain = workshop.plain_runs.front();
   const std::string own = own_modes_folder(plain);
+  program.timed = options.timed;
+  add_speedups(extras.search, program);
   Assignment found = state.best_modes();
+  // Extras were judged beside every pass.
+  for (const auto& [quest, winner] : std::views::zip(extras.search.quests, extras.winners)) {
+    if (winner.extras != Extras{}) found.pins[quest.symbol] = {kFullMode.values, winner.extras};
+  }
   if (!own.empty()) {
     const auto pins = Pins::read(own);
     if (!pins) return failure(pins.error());
@@ -118,7 +90,8 @@ double compile_seconds(const Trial& trial) {
 Result<> search_project(const Workshop& workshop) {
   const auto& [options, lab, progress, plain_runs, model_setting] = workshop;
   const Trial& plain = plain_runs.front();
-  auto checkpoint = start_or_resume(options, plain_runs);
+  auto checkpoint = Checkpoint<SearchState>::resume(
+      workshop, kStateFile, SearchState::start(plain_runs, options.most_functions));
   if (!checkpoint) return failure(checkpoint.error());
   SearchState& state = checkpoint->state;
   if (state.subjects.empty() && options.most_functions > 0) {
@@ -130,12 +103,18 @@ Result<> search_project(const Workshop& workshop) {
     const size_t all = std::max<size_t>(state.subjects.size() * kStepCount, 1);
     progress.show(std::format("{} hot functions, trial {}: {}% done", state.subjects.size(),
                               state.trials, 100 - (100 * state.steps_left() / all)));
-    return replace_file(options.folder + kStateFile, wire::encode(*checkpoint));
+    return checkpoint->save();
   };
   const std::string modes = workshop.modes_folder();
+  if (options.goal != Goal::run) {
+    auto done = search(state, options.timed, std::bind_front(&tuning::Lab::try_modes, &lab), save);
+    if (!done) return done;
+  }
+  const auto extras =
+      options.goal != Goal::compile ? search_extras(workshop, state) : FoundExtras{};
   const auto last =
-      search(state, options.timed, std::bind_front(&tuning::Lab::try_modes, &lab), save)
-          .and_then([&] { return write_results(workshop, state); })
+      extras
+          .and_then([&](const FoundExtras& found) { return write_results(workshop, state, found); })
           .and_then([&] {
             progress.show("building with the modes found");
             return lab.try_settings(
@@ -148,12 +127,13 @@ Result<> search_project(const Workshop& workshop) {
                    "MLWRAP_MODES set to it finds the cause");
   }
   progress.clear();
-  print_findings(plain, state);
+  if (options.goal != Goal::run) print_findings(plain, state);
+  if (options.goal != Goal::compile) print_extras(workshop, *extras);
   std::print(
       "\nAfter {} trials the project compiles in {:.1f} s, not {:.1f} s, and takes {:+.2f}% {}.\n"
       "Use the modes with:  mlwrap config --project modes={}\n"
       "Learn from the rows: mlwrap train {}/training.rows\n",
-      state.trials, compile_seconds(*last), compile_seconds(plain),
+      state.trials + extras->search.trials, compile_seconds(*last), compile_seconds(plain),
       100 * ((last->total() / plain.total()) - 1), options.timed ? "run time" : "instructions",
       modes, options.folder);
   return {};
@@ -193,6 +173,17 @@ Result<std::pair<StateFolder, Descriptor>> open_lab_state(const std::string& fol
 
 }  // namespace
 
+std::string Workshop::subject() const {
+  std::string text =
+      wire::encode(options.build, options.run, options.timed, options.most_functions);
+  for (const CompileRecord& unit : plain_runs.front().units) {
+    for (const FunctionFacts& function : unit.facts.functions) {
+      text += wire::encode(function.symbol, function.features);
+    }
+  }
+  return digest_of(text);
+}
+
 Result<> Workshop::install_modes(const PinnedGroups& groups) const {
   const std::string own = own_modes_folder(plain_runs.front());
   const std::string draft = options.folder + "/draft";
@@ -222,8 +213,15 @@ Result<> tune(TuneOptions options) {
   using tuning::Measure;
   Measure measure = options.timed ? Measure::time : Measure::instructions;
   if (options.bisect && !options.slower_percent) measure = Measure::nothing;
-  tuning::Lab lab({options.build, options.run, measure, !options.status_only}, options.folder,
-                  std::move(state->first));
+  const bool seeks_extras = !options.bisect && options.goal != Goal::compile;
+  if (seeks_extras && options.pairs > 0) {
+    if (auto able = check_tools(Measure::time, options.folder + "/counts"); !able)
+      return failure(able.error() + "\nExtras must be timed; `--goal compile` does without them");
+  }
+  const std::string trees = seeks_extras ? options.folder + "/training.trees" : "";
+  if (seeks_extras) remove_tree(trees);
+  tuning::Lab lab({options.build, options.run, measure, !options.status_only, trees},
+                  options.folder, std::move(state->first));
   const tuning::Progress progress;
   progress.show("building and running with every pass");
   return lab.establish().and_then([&](std::vector<Trial> plain_runs) {

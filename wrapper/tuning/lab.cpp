@@ -1,5 +1,9 @@
 #include "wrapper/tuning/lab.h"
 
+#include <cmath>
+#include <format>
+#include <ranges>
+
 #include "base/files.h"
 #include "predictor/pins.h"
 
@@ -13,6 +17,8 @@ constexpr int kPlainCounts = 2;
 constexpr int kPlainTimings = 5;
 constexpr int kSlowestFactor = 10;
 constexpr auto kLeastLimit = 10s;
+// Enough samples to time a function that has a tenth of them to about 5%.
+constexpr std::chrono::duration<double> kTimedRun = 500ms;
 
 std::unexpected<std::string> plain_failure(const std::string& what, const Finished& finished) {
   constexpr size_t kShownBytes = 2000;
@@ -30,8 +36,9 @@ Lab::Lab(Recipe recipe, std::string folder, StateFolder state)
       project_(recipe_.build, std::move(state)) {}
 
 Result<std::vector<Trial>> Lab::establish() {
-  const auto built =
-      check_tools(recipe_.measure, folder_ + "/counts").and_then([&] { return build({}); });
+  const auto built = check_tools(recipe_.measure, folder_ + "/counts").and_then([&] {
+    return build({}, recipe_.trees);
+  });
   if (!built) return failure(built.error());
   if (built->status() != 0) return plain_failure("build", *built);
   const std::vector<CompileRecord> units = project_.units();
@@ -59,7 +66,7 @@ Result<std::vector<Trial>> Lab::establish() {
   return runs;
 }
 
-Result<Finished> Lab::build(const Assignment& assignment) {
+Result<Finished> Lab::build(const Assignment& assignment, const std::string& trees) {
   const std::string modes = folder_ + "/trial";
   remove_tree(modes);
   PinnedGroups groups;
@@ -69,27 +76,47 @@ Result<Finished> Lab::build(const Assignment& assignment) {
       .and_then([&] { return Pins::read(modes); })
       .and_then([&](const Pins& pins) {
         return project_.build(
-            {"MLWRAP_POLICY=balanced", "MLWRAP_SAMPLE=1", "MLWRAP_MODES=" + modes}, &pins);
+            {"MLWRAP_POLICY=balanced", assignment.watched ? "MLWRAP_SAMPLE=1" : "MLWRAP_SAMPLE=0",
+             "MLWRAP_MODES=" + modes, "MLWRAP_TREES=" + trees},
+            &pins);
       });
 }
 
-Result<Trial> Lab::try_modes(const Assignment& assignment) { return run_after(build(assignment)); }
-
-Result<Trial> Lab::try_settings(const Arguments& settings) {
-  return run_after(project_.build(settings, nullptr));
+Result<Trial> Lab::try_modes(const Assignment& assignment) {
+  return run_after(build(assignment), recipe_.measure);
 }
 
-Result<Trial> Lab::run_after(const Result<Finished>& built) {
+Result<Trial> Lab::time_modes(const Assignment& assignment) {
+  const auto built = build(assignment);
+  if (repeats_ == 0) {
+    const auto once = run_workload(recipe_.run, Measure::nothing, folder_ + "/counts", limit_);
+    if (!once) return failure(once.error());
+    repeats_ = static_cast<size_t>(std::ceil(kTimedRun / once->duration));
+  }
+  return run_after(built, Measure::time, repeats_);
+}
+
+Result<Trial> Lab::try_settings(const Arguments& settings) {
+  return run_after(project_.build(settings, nullptr), recipe_.measure);
+}
+
+Result<Trial> Lab::run_after(const Result<Finished>& built, Measure measure, size_t repeats) {
   if (!built) return failure(built.error());
   Trial trial{.right = false, .costs = {}, .units = project_.units()};
   if (built->status() != 0) return trial;
-  return run_workload(recipe_.run, recipe_.measure, folder_ + "/counts", limit_)
-      .transform([&](Reading reading) {
-        trial.right = reading.finished.status() == 0 &&
-                      (!recipe_.compares_output || reading.finished.out == right_output_);
-        trial.costs = std::move(reading.costs);
-        return std::move(trial);
-      });
+  const std::string script =
+      repeats == 1
+          ? recipe_.run
+          : std::format("for _ in $(seq {}); do (\n{}\n) || exit; done", repeats, recipe_.run);
+  return run_workload(script, measure, folder_ + "/counts", limit_).transform([&](Reading reading) {
+    auto right_output =
+        std::views::repeat(std::string_view(right_output_), repeats) | std::views::join;
+    trial.right =
+        reading.finished.status() == 0 &&
+        (!recipe_.compares_output || std::ranges::equal(reading.finished.out, right_output));
+    trial.costs = std::move(reading.costs);
+    return std::move(trial);
+  });
 }
 
 }  // namespace mlwrap::tuning

@@ -1,13 +1,6 @@
 #include "integrations/gcc/plugin/fingerprint.h"
 
-#include "integrations/gcc/plugin/gcc.h"
-
-// clang-format off
-#include <memmodel.h>
-#include <rtl.h>
-#include <emit-rtl.h>
-#include <rtl-iter.h>
-// clang-format on
+#include "integrations/gcc/plugin/rtl.h"
 
 namespace mlwrap::plugin {
 namespace {

@@ -21,6 +21,14 @@ constexpr std::array kEfforts{
     EffortRow{Property::shrinkwrap, 1, &gcc_options::x_flag_shrink_wrap, 0},
 };
 
+// These copy branches, and so can turn a select into one.
+constexpr std::array kO3LoopOptions{
+    &gcc_options::x_flag_peel_loops,           &gcc_options::x_flag_cunroll_grow_size,
+    &gcc_options::x_flag_unswitch_loops,       &gcc_options::x_flag_split_loops,
+    &gcc_options::x_flag_loop_interchange,     &gcc_options::x_flag_unroll_jam,
+    &gcc_options::x_flag_predictive_commoning, &gcc_options::x_flag_version_loops_for_strides,
+};
+
 }  // namespace
 
 Gates::Gates() {
@@ -60,19 +68,34 @@ const PassRow* Gates::row_of(const opt_pass* pass) const { return find(pass).row
 
 std::optional<size_t> Gates::step_of(const opt_pass* pass) const { return find(pass).step; }
 
+bool Gates::set_option(int& option, int value) {
+  if (option == value) return false;
+  saved_options_.emplace_back(&option, std::exchange(option, value));
+  return true;
+}
+
 bool Gates::lower_effort(const Mode& mode) {
+  bool changed = false;
   for (const EffortRow& row : kEfforts) {
-    int& option = global_options.*row.option;
-    if (mode[row.property] < row.level && option != row.value) {
-      saved_options_.emplace_back(&option, std::exchange(option, row.value));
-    }
+    if (mode[row.property] < row.level)
+      changed |= set_option(global_options.*row.option, row.value);
   }
-  return !saved_options_.empty();
+  return changed;
+}
+
+bool Gates::raise_effort(GuardSet guards) {
+  bool changed = flag_vect_cost_model < VECT_COST_MODEL_DYNAMIC;
+  if (changed) saved_cost_model_ = std::exchange(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
+  if ((guards & bit(Guard::straight_select)) != 0) return changed;
+  for (const auto option : kO3LoopOptions) changed |= set_option(global_options.*option, 1);
+  return changed;
 }
 
 void Gates::restore_effort() {
   for (const auto& [option, value] : saved_options_) *option = value;
   saved_options_.clear();
+  if (const auto model = std::exchange(saved_cost_model_, std::nullopt))
+    flag_vect_cost_model = static_cast<vect_cost_model>(*model);
 }
 
 }  // namespace mlwrap::plugin

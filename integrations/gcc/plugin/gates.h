@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "integrations/gcc/plugin/passes.h"
+#include "predictor/guards.h"
 #include "predictor/steps.h"
 
 class opt_pass;
@@ -26,6 +27,8 @@ class Gates {
   // Lowers the options through which passes that always run can work less hard.
   // Returns whether any changed.
   bool lower_effort(const Mode& mode);
+  // Sets the options with which -O3 treats loops. Returns whether any changed.
+  bool raise_effort(GuardSet guards);
   void restore_effort();
 
  private:
@@ -38,8 +41,12 @@ class Gates {
   [[nodiscard]] Entry find(const opt_pass* pass) const;
   void claim_group(const opt_pass* group, size_t step);
 
+  // Returns whether it had another value.
+  bool set_option(int& option, int value);
+
   std::vector<Entry> entries_by_number_;
   std::vector<std::pair<int*, int>> saved_options_;
+  std::optional<int> saved_cost_model_;
 };
 
 }  // namespace mlwrap::plugin

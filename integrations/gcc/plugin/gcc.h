@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <span>
 #include <sstream>
 #include <unordered_map>
 #include <unordered_set>
@@ -85,6 +86,14 @@ inline tree uncopied(tree value) {
 inline bool is_real_call(gimple* statement) {
   return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
          !gimple_call_builtin_p(statement, BUILT_IN_NORMAL);
+}
+
+inline Symbol symbol_of(tree declaration) {
+  // Asking for a name that is not set would make one, and could change the object.
+  tree name = DECL_ASSEMBLER_NAME_SET_P(declaration) ? DECL_ASSEMBLER_NAME_RAW(declaration)
+                                                     : DECL_NAME(declaration);
+  const char* text = name != NULL_TREE ? IDENTIFIER_POINTER(name) : "";
+  return {text[0] == '*' ? text + 1 : text, TREE_PUBLIC(declaration) == 0};
 }
 
 inline bool has_attribute(tree declaration, const char* name) {

@@ -40,14 +40,6 @@ struct Site {
   double frequency = 1;
 };
 
-Symbol symbol_of(tree declaration) {
-  // Asking for a name that is not set would make one, and could change the object.
-  tree name = DECL_ASSEMBLER_NAME_SET_P(declaration) ? DECL_ASSEMBLER_NAME_RAW(declaration)
-                                                     : DECL_NAME(declaration);
-  const char* text = name != NULL_TREE ? IDENTIFIER_POINTER(name) : "";
-  return {text[0] == '*' ? text + 1 : text, TREE_PUBLIC(declaration) == 0};
-}
-
 // A clone has no body of its own until its turn comes.
 function* body_of(cgraph_node* node) {
   while (DECL_STRUCT_FUNCTION(node->decl) == nullptr && node->clone_of != nullptr) {

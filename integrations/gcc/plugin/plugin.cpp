@@ -40,13 +40,13 @@ void call(void* /*event_data*/, void* session) {
 
 void override_gate(void* gate, void* session) {
   bool& open = *static_cast<bool*>(gate);
-  open = open && static_cast<Session*>(session)->allows(current_pass);
+  open = static_cast<Session*>(session)->gate(current_pass, open);
 }
 
 void start(const char* name, int channel) {
   // The driver does not pass on the signal that ends it.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  static Session session(channel);
+  static Session session(channel, number_in(mlwrap::gcc::kTreesVariable) != 0);
   watch_quoted_paths();
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, call<&Session::end_front_end>, &session);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, call<&Session::ask_for_plan>, &session);

@@ -4,43 +4,34 @@
 #include <optional>
 #include <unordered_map>
 
-#include "integrations/gcc/plugin/gates.h"
-#include "integrations/gcc/plugin/ledger.h"
+#include "integrations/gcc/plugin/function_run.h"
 
 namespace mlwrap::plugin {
 
 class Session {
  public:
   // `channel` is a socket to the wrapper. If it fails, every pass runs.
-  explicit Session(int channel) : channel_(channel) {}
+  Session(int channel, bool shows_trees) : channel_(channel), shows_trees_(shows_trees) {}
 
   void end_front_end();
   void ask_for_plan();
   void begin_function();
-  // Called at each gate that the compiler itself would open.
-  bool allows(const opt_pass* pass);
+  // Whether the pass is to run. `open` is what the compiler's own gate says.
+  bool gate(const opt_pass* pass, bool open) {
+    return current_ ? current_->gate(pass, open) : open;
+  }
   void end_function();
   void sign_object() const;
   void report() const;
 
  private:
-  // The function that is being compiled.
-  struct Current {
-    FunctionOutcome& outcome;
-    Mode mode;
-    // Its guards are then found even if it keeps every pass, since training needs them.
-    bool watched;
-    Ledger ledger;
-    bool guards_checked = false;
-    bool effort_set = false;
-  };
-
   int channel_;
-  std::optional<Gates> gates_;
+  bool shows_trees_;
+  std::optional<FunctionRun::Surroundings> surroundings_;
   std::unordered_map<unsigned, size_t> index_by_declaration_;
   UnitPlan plan_;
   UnitOutcome outcome_;
-  std::optional<Current> current_;
+  std::optional<FunctionRun> current_;
   Stopwatch stopwatch_{CLOCK_PROCESS_CPUTIME_ID};
 };
 

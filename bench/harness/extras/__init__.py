@@ -1,0 +1,1 @@
+"""Benchmarks of extras and of generated features."""

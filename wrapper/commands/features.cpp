@@ -1,0 +1,136 @@
+#include <print>
+
+#include "base/installation.h"
+#include "base/text.h"
+#include "integrations/gcc/command_line.h"
+#include "predictor/generated/families.h"
+#include "predictor/generated/forest.h"
+#include "predictor/generated/pool.h"
+#include "predictor/generated/tree_file.h"
+#include "wrapper/commands/commands.h"
+
+namespace mlwrap::commands {
+namespace {
+
+// Calls `use` with the trees that the options name.
+Result<> with_trees(const FeaturesOptions& options, const std::function<Result<>(Specimens)>& use) {
+  Forest forest;
+  for (const std::string& path : options.trees) {
+    if (auto read = forest.read(path); !read) return read;
+  }
+  const std::vector<const Specimen*> trees = options.loops ? forest.loops() : forest.functions();
+  if (trees.empty())
+    return failure(options.loops ? "the trees hold no loop" : "the trees hold no function");
+  return use(trees);
+}
+
+Result<std::vector<Expression>> features_given(const FeaturesOptions& options) {
+  std::vector<Expression> features;
+  for (const std::string& text : options.features) {
+    auto feature = Expression::parse(text);
+    if (!feature) return failure(mlwrap::quoted(text) + ": " + feature.error());
+    features.push_back(std::move(*feature));
+  }
+  const auto file = options.features_file.empty() ? "" : read_file(options.features_file);
+  if (!file) return failure(file.error());
+  for (const auto& [number, line] : content_lines(*file)) {
+    auto feature = Expression::parse(line);
+    if (!feature) return failure_at(options.features_file, number, feature.error());
+    features.push_back(std::move(*feature));
+  }
+  if (features.empty())
+    return failure("name a feature with --feature, or a file of them with --from");
+  return features;
+}
+
+std::string csv_field(std::string_view text) {
+  std::string field = "\"";
+  for (const char c : text) field.append(c == '"' ? 2 : 1, c);
+  return field + '"';
+}
+
+Result<> print_dump(const std::string& folder, const std::string& output) {
+  const auto files = tree_files(folder);
+  if (!files) {
+    return failure(
+        "nothing was compiled with mlwrap's plugin; give one compile with -c, or a build "
+        "that uses CC=\"mlwrap gcc\"");
+  }
+  std::string all;
+  for (const std::string& file : *files) {
+    const auto text = read_file(file);
+    if (!text) return failure(text.error());
+    all += *text;
+  }
+  if (!output.empty()) return replace_file(output, all);
+  return write_all(STDOUT_FILENO, all) ? Result<>() : system_failure("stdout");
+}
+
+}  // namespace
+
+Result<int> features_dump(const FeaturesOptions& options, Arguments words) {
+  if (words.empty())
+    return failure("give a compile after --, as in: mlwrap features dump -- gcc -O2 -c app.c");
+  const auto context = Context::open();
+  if (!context) return failure(context.error());
+  if (gcc::parse_command_line({words.begin() + 1, words.end()}))
+    words.insert(words.begin(), own_program());
+  const std::string folder =
+      std::format("{}/{}trees-{}", context->folder.path(), kDraftPrefix, getpid());
+  Command command = Command::of(words);
+  command.environment = {"MLWRAP_TREES=" + folder, "MLWRAP_POLICY=full"};
+  const auto status = run(command, {.outlive_signals = true})
+                          .and_then([&](const Finished& finished) -> Result<int> {
+                            write_all(STDERR_FILENO, finished.out + finished.err);
+                            if (finished.status() != 0) return finished.status();
+                            return print_dump(folder, options.output).transform([] { return 0; });
+                          });
+  remove_tree(folder);
+  return status;
+}
+
+Result<> features_grammar(const FeaturesOptions& options) {
+  return with_trees(options, [&](Specimens trees) -> Result<> {
+    std::print("{}", derive_grammar(take_census(trees), *find_row(kFamilies, options.family)));
+    return {};
+  });
+}
+
+Result<> features_generate(const FeaturesOptions& options) {
+  return with_trees(options, [&](Specimens trees) -> Result<> {
+    const auto grammar = options.grammar.empty()
+                             ? grammar_of(trees, *find_row(kFamilies, options.family))
+                             : Grammar::read(options.grammar);
+    if (!grammar) return failure(grammar.error());
+    Pool pool(*grammar, trees);
+    Dice dice(options.seed);
+    if (const auto filled = pool.fill(options.count, dice); !filled) return filled;
+    for (size_t i = 0; i < pool.size(); ++i) std::println("{}", pool[i].feature.text());
+    if (pool.size() < options.count)
+      complain(std::format("only {} features were found that differ on these trees", pool.size()));
+    return {};
+  });
+}
+
+Result<> features_evaluate(const FeaturesOptions& options) {
+  const auto features = features_given(options);
+  if (!features) return failure(features.error());
+  return with_trees(options, [&](Specimens trees) -> Result<> {
+    std::string line = options.loops ? "function,loop" : "function";
+    for (const Expression& feature : *features) line += "," + csv_field(feature.text());
+    std::println("{}", line);
+    for (const Specimen* tree : trees) {
+      line = csv_field(tree->symbol) + (options.loops ? std::format(",{}", tree->loop) : "");
+      for (const Expression& feature : *features) {
+        std::array<char, 32> digits{};
+        (line += ',')
+            .append(digits.data(),
+                    std::to_chars(digits.begin(), digits.end(), value_of(feature, *tree)).ptr);
+      }
+      std::println("{}", line);
+    }
+    return {};
+  });
+}
+
+}  // namespace mlwrap::commands
