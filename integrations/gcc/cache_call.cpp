@@ -148,10 +148,7 @@ void describe_circumstances(const Compile& compile, CacheCall& described) {
 
 std::set<cache::Dependence> dependence_by_options(const Compile& compile, const cache::Call& call) {
   using enum Circumstance;
-  bool debug = false;
-  for (const Argument& argument : compile.arguments) {
-    debug = argument.effect == Effect::debug_on || (debug && argument.effect != Effect::debug_off);
-  }
+  const bool debug = compile.debug_information;
   std::set<cache::Dependence> found;
   if (debug) found.insert({debug_paths});
   // The assembler knows only some of the prefix maps.

@@ -119,6 +119,10 @@ class Parser {
       case Effect::no_plugin:
         compile_.suits_plugin = false;
         break;
+      case Effect::debug_on:
+      case Effect::debug_off:
+        compile_.debug_information = effect == Effect::debug_on;
+        break;
       case Effect::lto_on:
       case Effect::lto_off:
         compile_.link_time_optimised = effect == Effect::lto_on;

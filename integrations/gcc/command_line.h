@@ -29,6 +29,7 @@ struct Compile {
   std::vector<Argument> arguments;
   bool to_assembly = false;
   bool link_time_optimised = false;
+  bool debug_information = false;
 };
 
 // Devices, FIFOs and "-" are for probes and pipelines, and cannot be read or written twice.

@@ -106,7 +106,6 @@ Result<SliceOptions> slice_options(const Compile& compile) {
   request.quote_path = [maps](const std::string& path) {
     return mapped(maps, Effect::macro_map, path);
   };
-  bool debug = false;
 
   for (const Argument& argument : compile.arguments) {
     const auto& [effect, name, value, words] = argument;
@@ -118,7 +117,7 @@ Result<SliceOptions> slice_options(const Compile& compile) {
          (value.find_first_of("\n\r") != std::string::npos || is_overruled(argument, compile)))) {
       return failure("it has " + quoted(word));
     }
-    debug = effect == Effect::debug_on || (debug && effect != Effect::debug_off);
+
     if (word.ends_with("strict-aliasing") && word.starts_with("-f"))
       request.strict_aliasing = !word.starts_with("-fno-");
 
@@ -147,7 +146,7 @@ Result<SliceOptions> slice_options(const Compile& compile) {
   }
 
   // Assembly text tells the line of each `asm`.
-  request.describes_source = debug || compile.to_assembly;
+  request.describes_source = compile.debug_information || compile.to_assembly;
   return options;
 }
 
