@@ -8,6 +8,9 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(MLWRAP_STATIC "Link the programs statically, so that they start quickly" ON)
+# Most of a source's time, in the compiler and in the linter, goes to the same library templates.
+option(CMAKE_UNITY_BUILD "Compile each target's sources as one" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 find_program(MLWRAP_PLUGIN_COMPILER gcc REQUIRED DOC "The GCC for which the plugin is built")
 set(MLWRAP_SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/mlwrap)
 

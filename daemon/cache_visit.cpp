@@ -20,7 +20,7 @@ std::string setup_of(const protocol::Begin& request, const Advice& advice) {
   std::string setup = "policy " + std::string(kPolicies[index_of(request.policy)].name);
   if (may_skip_passes(request.policy)) {
     setup += std::string(", mlwrap ") + kVersion + ", sample " + std::to_string(advice.sample) +
-             ", extras " + request.extras +
+
              (request.model.empty() ? "" : ", model " + advice.model->id);
   }
   return setup;
@@ -30,7 +30,8 @@ std::string setup_of(const protocol::Begin& request, const Advice& advice) {
 std::string tag_of(const protocol::Begin& request, const Advice& advice) {
   if (!may_skip_passes(request.policy)) return "-";
   if (advice.pins) return "";
-  return advice.profile ? advice.profile->id() + request.source : "-";
+  return request.extras + advice.model->choosers_id +
+         (advice.profile ? advice.profile->id() + request.source : "");
 }
 
 // Whether two decisions on a function can differ by nothing but the model.
@@ -125,19 +126,24 @@ Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions&
 Cause CacheVisit::objection_to_modes(const std::string& name) const {
   const auto record = read_record(services_.store.path_of(name));
   if (!record) return {Counter::entry_gone};
-  if (record->ending == Ending::retried) return {};
+
   const bool retrained = record->model_id != advice_.model->id;
   const bool same_profile = record->profile_id == (advice_.profile ? advice_.profile->id() : "");
   const std::vector<Decision> decisions = decide(request_.source, record->facts, advice_);
   for (size_t i = 0; i < decisions.size(); ++i) {
     const Decision& old = record->decisions[i];
+    const std::string& symbol = record->facts.functions[i].symbol.name;
+    // Extras may be what made the unit need a retry, so that is no excuse for them.
+    const Extras& extras = decisions[i].mode.extras;
+    const bool learned = extras.learned_factors || extras.learned_order;
+    if (old.mode.extras != extras || (learned && record->choosers_id != advice_.model->choosers_id))
+      return {Counter::modes_changed, readable_name(symbol) + " has other extras"};
     const bool excused =
-        old.reason == Reason::remembered ||
+        record->ending == Ending::retried || old.reason == Reason::remembered ||
         (retrained && is_models_doing(old.reason, decisions[i].reason, same_profile));
     if (old.mode != decisions[i].mode && !excused) {
-      return {Counter::modes_changed, readable_name(record->facts.functions[i].symbol.name) +
-                                          " was " + old.mode_name + ", and is now " +
-                                          decisions[i].mode_name};
+      return {Counter::modes_changed, readable_name(symbol) + " was " + old.mode_name +
+                                          ", and is now " + decisions[i].mode_name};
     }
   }
   return {};

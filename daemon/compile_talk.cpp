@@ -61,6 +61,7 @@ protocol::Opening CompileTalk::open() {
         std::make_shared<Flight>(Flight{wrapper_});
   }
   record_.model_id = advice_.model->id;
+  record_.choosers_id = advice_.model->choosers_id;
   if (advice_.profile) record_.profile_id = advice_.profile->id();
   remembered_ = services_.log.remembered(request_.source, request_.output);
   const auto known = services_.compilers.find(request_.compiler);
@@ -121,12 +122,17 @@ UnitPlan CompileTalk::plan(UnitFacts facts) {
   record_.decisions = decide(record_.source, record_.facts, advice_);
   record_.origin = origin_of(record_.decisions, advice_);
   UnitPlan plan{.functions = {}, .origin = record_.origin};
+  if (remembered_ && remembered_->substr(kDigestBytes) != extras_digest()) remembered_.reset();
   for (Decision& decision : record_.decisions) {
-    if (remembered_ && may_skip_passes(advice_.policy)) {
-      decision = {
-          .reason = Reason::remembered, .share = decision.share, .watched = decision.watched};
+    const bool plain = remembered_ && may_skip_passes(advice_.policy);
+    if (plain) {
+      // The record keeps the extras that were asked for, since others would deserve another try.
+      decision = {.mode = {kFullMode.values, decision.mode.extras},
+                  .reason = Reason::remembered,
+                  .share = decision.share,
+                  .watched = decision.watched};
     }
-    plan.functions.push_back({decision.mode, decision.watched});
+    plan.functions.push_back({plain ? kFullMode : decision.mode, decision.watched});
   }
   return plan;
 }
@@ -230,12 +236,23 @@ void CompileTalk::store(const CompileRecord& record) {
   services_.offload(std::move(pack), add);
 }
 
+// Empty if there are none.
+std::string CompileTalk::extras_digest() const {
+  std::string all;
+  for (size_t i = 0; i < record_.decisions.size(); ++i) {
+    const Extras& extras = record_.decisions[i].mode.extras;
+    if (extras != Extras{})
+      all += wire::encode(record_.facts.functions[i].symbol, extras, record_.choosers_id);
+  }
+  return all.empty() ? all : digest_of(all);
+}
+
 // A unit stays remembered until an edit has silenced it: an unchanged one would only be retried
 // again.
 void CompileTalk::update_memory(bool late_message) {
   const bool retried = record_.ending == Ending::retried;
   if (!retried && (!remembered_ || record_.ending != Ending::compiled)) return;
-  const std::string digest = digest_of(read_file(record_.source).value_or(""));
+  const std::string digest = digest_of(read_file(record_.source).value_or("")) + extras_digest();
   if (retried || late_message) {
     services_.log.remember(record_.source, record_.output, digest);
   } else if (remembered_ != digest) {

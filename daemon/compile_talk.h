@@ -33,6 +33,7 @@ class CompileTalk {
   void claim_output();
   void store(const CompileRecord& record);
   void note_hit();
+  [[nodiscard]] std::string extras_digest() const;
   void update_memory(bool late_message);
 
   Services& services_;
@@ -44,7 +45,7 @@ class CompileTalk {
   std::shared_ptr<Flight> own_flight_;
   // Only one other compile is waited for: if that is not stored, the next would not be either.
   std::optional<std::weak_ptr<Flight>> awaited_;
-  // The digest of the source, if the unit is remembered.
+  // The digests of the source and of its extras, if the unit is remembered.
   std::optional<std::string> remembered_;
   CompileRecord record_;
   cache::Conditions conditions_;

@@ -16,11 +16,11 @@ constexpr float kNoSplit = 1e6;
 constexpr double kLargestStep = 2;
 
 // One input of all samples, cut into bins that hold about equally many.
-struct Column {
+struct BinnedInput {
   std::vector<float> thresholds;
   std::vector<uint8_t> bins;
 
-  Column(std::span<const Sample> samples, size_t input) {
+  BinnedInput(std::span<const Sample> samples, size_t input) {
     std::vector<float> values;
     for (const Sample& sample : samples) values.push_back((*sample.inputs)[input]);
     std::vector<float> sorted = values;
@@ -103,7 +103,7 @@ class Grower {
 
   void improve(std::vector<Split>& splits, uint32_t input, std::span<const Sums> slopes,
                const std::vector<uint32_t>& places) const {
-    const Column& column = columns_[input];
+    const BinnedInput& column = columns_[input];
     std::vector<std::array<Sums, kBins>> histograms(splits.size());
     for (size_t i = 0; i < places.size(); ++i) histograms[places[i]][column.bins[i]] += slopes[i];
     for (size_t node = 0; node < splits.size(); ++node) {
@@ -123,7 +123,7 @@ class Grower {
   }
 
   const Boosting& boosting_;
-  std::vector<Column> columns_;
+  std::vector<BinnedInput> columns_;
 };
 
 }  // namespace

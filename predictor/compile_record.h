@@ -60,6 +60,7 @@ struct CompileRecord {
   Policy policy = Policy::full;
   std::string origin;
   std::string model_id;
+  std::string choosers_id;
   // Empty with no profile.
   std::string profile_id;
   Ending ending = Ending::compiled;
@@ -93,9 +94,9 @@ struct CompileRecord {
 
   static auto fields(auto& self) {
     return std::tie(self.unix_us, self.source, self.output, self.policy, self.origin, self.model_id,
-                    self.profile_id, self.ending, self.discarded_messages, self.wall_us, self.entry,
-                    self.restored, self.miss, self.unstored, self.slice, self.facts, self.decisions,
-                    self.outcome);
+                    self.choosers_id, self.profile_id, self.ending, self.discarded_messages,
+                    self.wall_us, self.entry, self.restored, self.miss, self.unstored, self.slice,
+                    self.facts, self.decisions, self.outcome);
   }
 };
 

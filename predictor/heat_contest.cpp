@@ -13,7 +13,6 @@ namespace {
 
 // About what a compile could afford for every function.
 constexpr size_t kGeneratedFeatures = 200;
-constexpr size_t kFolds = 6;
 
 double ranking_score(const Program& program, const Model& model) {
   std::vector<std::pair<double, const Row*>> ranked;

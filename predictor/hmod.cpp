@@ -60,9 +60,10 @@ Result<> set(Mode& mode, const std::string& name, std::string_view text) {
   if (name == kFactor) {
     extras.learned_factors = learned;
     if (learned) return {};
-    return parse_value(name, text, 0, kLargestFactor).transform([&](uint8_t to) {
-      extras.factor = to;
-    });
+    return parse_value(name, text, 0, kLargestFactor)
+        .transform([&](uint8_t to) { extras.factor = to; })
+        .transform_error(
+            [](const std::string& cause) { return cause + "; it also takes `learned`"; });
   }
   if (name == kOrder) {
     extras.learned_order = learned;

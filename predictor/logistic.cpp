@@ -13,10 +13,10 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 using Curvature = Eigen::LLT<MatrixXd>;
 
-constexpr int kMostSteps = 50;
-constexpr int kMostHalvings = 30;
+constexpr int kMostNewtonSteps = 50;
+constexpr int kMostStepHalvings = 30;
 // Of the log-likelihood.
-constexpr double kTolerance = 1e-4;
+constexpr double kLogisticTolerance = 1e-4;
 
 VectorXd with_bias(const std::vector<double>& inputs) {
   VectorXd result = VectorXd::Ones(std::ssize(inputs) + 1);
@@ -33,14 +33,14 @@ MatrixXd softmax(MatrixXd scores) {
 }
 
 // `theta` has one column for each class.
-struct Problem {
+struct LogisticProblem {
   MatrixXd inputs;
   MatrixXd labels;
   // 0 for an example that is left out, and otherwise 1.
   VectorXd weights;
   double penalty;
 
-  Problem(std::span<const Example> examples, size_t classes, double penalty)
+  LogisticProblem(std::span<const Example> examples, size_t classes, double penalty)
       : inputs(examples.size(), examples.front().inputs.size() + 1),
         labels(MatrixXd::Zero(inputs.rows(), static_cast<Index>(classes))),
         weights(VectorXd::Ones(inputs.rows())),
@@ -76,16 +76,17 @@ struct Problem {
   // Newton's method. Near the optimum, one `fixed` curvature serves every step.
   [[nodiscard]] MatrixXd descend(MatrixXd theta, const Curvature* fixed = nullptr) const {
     double now = loss(theta);
-    for (int round = 0; round < kMostSteps; ++round) {
+    for (int round = 0; round < kMostNewtonSteps; ++round) {
       const MatrixXd errors = weights.asDiagonal() * (softmax(inputs.lazyProduct(theta)) - labels);
       const VectorXd slope = (inputs.transpose().lazyProduct(errors) + penalty * theta).reshaped();
       const VectorXd flat = fixed != nullptr ? VectorXd(fixed->solve(slope))
                                              : VectorXd(curvature(theta).solve(slope));
       MatrixXd step = flat.reshaped(theta.rows(), theta.cols());
       double next = loss(theta - step);
-      for (int i = 0; i < kMostHalvings && !(next <= now); ++i) next = loss(theta - (step /= 2));
+      for (int i = 0; i < kMostStepHalvings && !(next <= now); ++i)
+        next = loss(theta - (step /= 2));
       theta -= step;
-      if (std::exchange(now, next) - next < kTolerance) break;
+      if (std::exchange(now, next) - next < kLogisticTolerance) break;
     }
     return theta;
   }
@@ -106,12 +107,12 @@ Logistic with_weights(const MatrixXd& theta) {
 }  // namespace
 
 Logistic Logistic::fit(std::span<const Example> examples, size_t classes, double penalty) {
-  return with_weights(Problem(examples, classes, penalty).optimum());
+  return with_weights(LogisticProblem(examples, classes, penalty).optimum());
 }
 
 std::vector<Logistic> Logistic::fit_without_each(std::span<const Example> examples, size_t classes,
                                                  double penalty) {
-  Problem problem(examples, classes, penalty);
+  LogisticProblem problem(examples, classes, penalty);
   const MatrixXd theta = problem.optimum();
   const Curvature curvature = problem.curvature(theta);
   std::vector<Logistic> fits;

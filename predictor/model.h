@@ -63,8 +63,9 @@ struct Model {
   // The same for a workload that the user's profile never saw, which has a wider budget.
   double unseen_run_time_worth = 0;
   Choosers choosers;
-  // Set by `parse`.
+  // Set by `parse`. Retraining changes only the first.
   std::string id;
+  std::string choosers_id;
 
   // Refuses a model with another format or feature list. `path` only names the file in errors.
   static Result<Model> parse(const std::string& path, std::string text);

@@ -11,8 +11,8 @@
 namespace mlwrap {
 namespace {
 
-constexpr int kFormatVersion = 1;
-constexpr const char* kFormatKey = "mlwrap_model";
+constexpr int kModelVersion = 1;
+constexpr const char* kModelKey = "mlwrap_model";
 
 // Compiled in, so that it can be neither lost nor mismatched.
 constexpr char kShippedModel[] = {
@@ -95,8 +95,8 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
   const auto file = JsonFile::parse(path, std::move(text));
   if (!file) return failure(file.error());
   const Json& root = file->root();
-  if (root.value(kFormatKey, Json()) != kFormatVersion) {
-    return file->failure_near(kFormatKey, "not a model in a format that this mlwrap knows");
+  if (root.value(kModelKey, Json()) != kModelVersion) {
+    return file->failure_near(kModelKey, "not a model in a format that this mlwrap knows");
   }
   if (root.value("features", Json()) != feature_names()) {
     return file->failure_near(
@@ -106,6 +106,9 @@ Result<Model> Model::parse(const std::string& path, std::string text) {
   try {
     Model model = reader.read(root);
     model.id = short_id_of(root.dump());
+    std::string choosers;
+    for (const SpaceRow& space : kSpaces) choosers += root.value(space.name, Json()).dump();
+    model.choosers_id = short_id_of(choosers);
     return model;
   } catch (const std::invalid_argument& error) {
     return file->failure_near(reader.key(), mlwrap::quoted(reader.key()) + ": " + error.what());
@@ -125,7 +128,7 @@ const Model& Model::shipped() {
 }
 
 std::string Model::to_json() const {
-  Json root{{kFormatKey, kFormatVersion},
+  Json root{{kModelKey, kModelVersion},
             {"features", feature_names()},
             {"centres", rounded(scaling.centres, kDecimals)},
             {"scales", rounded(scaling.scales, kDecimals)},

@@ -11,8 +11,8 @@
 namespace mlwrap {
 namespace {
 
-constexpr int kFormatVersion = 1;
-constexpr const char* kFormatKey = "mlwrap_rows";
+constexpr int kRowsVersion = 1;
+constexpr const char* kRowsKey = "mlwrap_rows";
 // By the value of each effect.
 constexpr std::string_view kEffectLetters = "-01";
 constexpr int kLossDecimals = 5;
@@ -106,7 +106,7 @@ Row row_from_json(const Json& json) {
 }
 
 Program program_from_json(const Json& json) {
-  if (json[kFormatKey] != kFormatVersion) {
+  if (json[kRowsKey] != kRowsVersion) {
     throw std::runtime_error("these rows need a newer mlwrap");
   }
   if (json.at("features") != feature_names() || json.at("steps") != step_names()) {
@@ -136,7 +136,7 @@ Row* largest_row_named(Program& program, const std::string& name) {
 }
 
 std::string format_rows(const Program& program) {
-  std::string text = to_line({{kFormatKey, kFormatVersion},
+  std::string text = to_line({{kRowsKey, kRowsVersion},
                               {"program", program.name},
                               {"fixed_us", program.fixed_us},
                               {"timed", program.timed},
@@ -152,7 +152,7 @@ Result<std::vector<Program>> parse_rows(const std::string& path, std::string_vie
   for (const auto& [number, line] : content_lines(text)) {
     const Json json = line.size() <= kLongestLine ? Json::parse(line, nullptr, false) : Json();
     try {
-      if (json.contains(kFormatKey)) {
+      if (json.contains(kRowsKey)) {
         programs.push_back(program_from_json(json));
       } else if (programs.empty() || !json.is_object()) {
         return failure_at(path, number, programs.empty() ? kNoRows : "expected one JSON object");

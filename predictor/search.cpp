@@ -14,7 +14,7 @@ namespace {
 constexpr double kCompileTolerance = 0.01;
 
 // Of the run time of all the functions that were compiled.
-constexpr double kHotShare = 0.002;
+constexpr double kSearchedShare = 0.002;
 
 // Booked for a step without which the program goes wrong.
 constexpr float kRuin = 1;
@@ -214,7 +214,7 @@ SearchState SearchState::start(const std::vector<Trial>& plain_runs, size_t most
                               .noise = static_cast<float>(spread(plain_runs, cost_in))});
   }
   std::erase_if(state.subjects,
-                [&](const Subject& one) { return one.plain_cost < kHotShare * total; });
+                [&](const Subject& one) { return one.plain_cost < kSearchedShare * total; });
   std::ranges::stable_sort(state.subjects, std::greater(), &Subject::plain_cost);
   state.subjects.resize(std::min(state.subjects.size(), most_functions));
   const auto outside = [&](const Trial& run) { return run.cost_outside(state.subjects); };

@@ -26,7 +26,6 @@ constexpr double kMostFalseNegatives = 0.03;
 constexpr double kBoost = 1.15;
 constexpr int kMostBoosts = 40;
 
-constexpr size_t kFolds = 6;
 constexpr double kSmallestScale = 0.1;
 // A workload that the profile never saw may slow down by this many times the budget, on average.
 constexpr double kUnseenBudgets = 3;

@@ -25,6 +25,8 @@ Result<> check_trainable(Programs programs);
 Scaling fit_scaling(Programs programs);
 std::vector<Scorer> fit_heat(const Lessons& lessons, Learner learner);
 
+inline constexpr size_t kFolds = 6;
+
 // The programs are dealt out to the folds in turn.
 std::vector<Program> all_but_fold(Programs programs, size_t fold, size_t folds);
 

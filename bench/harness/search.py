@@ -16,7 +16,7 @@ from .variants import Launcher, Variant
 
 _SEARCHED = Variant("search", Launcher.MLWRAP)
 _MOST_FUNCTIONS = 40
-_BUDGET_SECONDS = 170
+_BUDGET_SECONDS = 300
 
 
 def search_site(project: Project, work: Path) -> Site:

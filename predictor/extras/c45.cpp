@@ -28,7 +28,7 @@ double pessimistic_errors(double instances, double errors) {
          (1 + weight);
 }
 
-struct Split {
+struct Cut {
   uint32_t column = 0;
   float threshold = 0;
   // Both in bits, over all the instances.
@@ -36,9 +36,9 @@ struct Split {
   double information = 0;
 };
 
-class Learner {
+class TreeLearner {
  public:
-  Learner(std::span<const Column* const> columns, std::span<const uint8_t> labels)
+  TreeLearner(std::span<const Column* const> columns, std::span<const uint8_t> labels)
       : columns_(columns), weighted_logs_(labels.size() + 1) {
     for (size_t n = 1; n < weighted_logs_.size(); ++n) weighted_logs_[n] = n * std::log2(n);
     for (const uint8_t label : labels) {
@@ -82,25 +82,25 @@ class Learner {
   }
 
   // The best ratio among the splits whose gain is at least the average.
-  [[nodiscard]] std::optional<Split> best_split(const std::vector<uint8_t>& labels,
-                                                const Counts& counts, uint32_t all) const {
-    std::vector<Split> splits;
+  [[nodiscard]] std::optional<Cut> best_split(const std::vector<uint8_t>& labels,
+                                              const Counts& counts, uint32_t all) const {
+    std::vector<Cut> splits;
     double gains = 0;
     for (uint32_t column = 0; column < columns_.size() && all >= 2 * kSmallestLeaf; ++column) {
-      const Split split = best_threshold(column, labels, counts, all);
+      const Cut split = best_threshold(column, labels, counts, all);
       if (split.gain <= 0) continue;
       splits.push_back(split);
       gains += split.gain;
     }
     if (splits.empty()) return std::nullopt;
     const double least = gains / static_cast<double>(splits.size()) * (1 - kRounding);
-    return std::ranges::max(splits, {}, [&](const Split& one) {
+    return std::ranges::max(splits, {}, [&](const Cut& one) {
       return one.gain >= least ? one.gain / one.information : 0;
     });
   }
 
-  [[nodiscard]] Split best_threshold(uint32_t place, const std::vector<uint8_t>& labels,
-                                     const Counts& counts, uint32_t all) const {
+  [[nodiscard]] Cut best_threshold(uint32_t place, const std::vector<uint8_t>& labels,
+                                   const Counts& counts, uint32_t all) const {
     const Column& column = *columns_[place];
     const std::vector<double>& logs = weighted_logs_;
     // The entropy of n instances, times n, is logs[n] less the sum of logs[] of its classes.
@@ -111,7 +111,7 @@ class Learner {
     uint32_t passed = 0;
     uint32_t thresholds = 0;
     float last = 0;
-    Split best{place};
+    Cut best{place};
     for (const uint32_t instance : column.sorted()) {
       const uint8_t label = labels[instance];
       if (label == kNoClass) continue;
@@ -148,7 +148,7 @@ Column::Column(std::span<const float> values)
 
 DecisionTree DecisionTree::learn(std::span<const Column* const> columns,
                                  std::span<const uint8_t> labels) {
-  return Learner(columns, labels).take();
+  return TreeLearner(columns, labels).take();
 }
 
 uint8_t DecisionTree::classify(std::span<const Column* const> columns, size_t instance) const {

@@ -10,11 +10,11 @@ namespace mlwrap {
 namespace {
 
 constexpr int kStarts = 8;
-constexpr int kMostRounds = 100;
+constexpr int kMostMoves = 100;
 // Means of gains that are all 0 may be off by a rounding.
 constexpr float kLeastGain = 1e-4F;
 
-using Instances = std::span<const Gains* const>;
+using Points = std::span<const Gains* const>;
 
 // Squared.
 double distance(const Gains& one, const Gains& other) {
@@ -33,7 +33,7 @@ std::pair<size_t, double> nearest_of(const std::vector<Gains>& centres, const Ga
 }
 
 // k-means++: an instance is drawn by its distance from the centres so far.
-std::vector<Gains> first_centres(Instances instances, size_t most, Dice& dice) {
+std::vector<Gains> first_centres(Points instances, size_t most, Dice& dice) {
   std::vector<Gains> centres{*instances[dice.below(instances.size())]};
   while (centres.size() < most) {
     std::vector<double> sums;
@@ -47,7 +47,7 @@ std::vector<Gains> first_centres(Instances instances, size_t most, Dice& dice) {
 }
 
 // Moves each centre to the mean of its members. Gives the sum of their distances before the move.
-double move_centres(std::vector<Gains>& centres, Instances instances) {
+double move_centres(std::vector<Gains>& centres, Points instances) {
   std::vector<Gains> sums(centres.size(), Gains(centres.front().size()));
   std::vector<float> members(centres.size());
   double spread = 0;
@@ -72,13 +72,13 @@ Choice best_of(const Gains& gains) {
   return best != gains.end() && *best > kLeastGain ? Choice(best - gains.begin()) : std::nullopt;
 }
 
-Clusters::Clusters(Instances instances, size_t most) {
+Clusters::Clusters(Points instances, size_t most) {
   Dice dice(1);
   double least_spread = HUGE_VAL;
   for (int start = 0; start < kStarts; ++start) {
     std::vector<Gains> centres = first_centres(instances, most, dice);
     double spread = HUGE_VAL;
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (int round = 0; round < kMostMoves; ++round) {
       const double before = std::exchange(spread, move_centres(centres, instances));
       if (spread >= before) break;
     }

@@ -43,6 +43,7 @@ Result<Scores> cross_validate(const Instances& instances, const FeatureSet& feat
   const auto hand = by_hand | std::views::transform([](const Column& one) { return &one; }) |
                     std::ranges::to<std::vector>();
   std::array<std::vector<double>, kMethods.size()> gains;
+  gains.fill(std::vector<double>(instances.function_count()));
   for (const size_t left_out : std::set(groups.begin(), groups.end())) {
     const Syllabus syllabus(std::from_range, groups | std::views::transform([&](size_t group) {
                                                return group != left_out;
@@ -59,7 +60,7 @@ Result<Scores> cross_validate(const Instances& instances, const FeatureSet& feat
     for (size_t i = 0; i < instances.size(); ++i) {
       if (syllabus[i]) continue;
       const auto book = [&](Method method, Choice choice) {
-        gains[index_of(method)].push_back(instances.gain_of(i, choice));
+        gains[index_of(method)][instances.functions[i]] += instances.gain_of(i, choice);
       };
       book(Method::one_setting, for_all);
       book(Method::hand_written, clusters.choice_for(hand_tree.classify(hand, i)));
@@ -75,11 +76,11 @@ Result<Scores> cross_validate(const Instances& instances, const FeatureSet& feat
 }
 
 std::optional<Score> judge(const Instances& instances, const Chooser& chooser) {
-  std::vector<double> gains;
+  std::vector<double> gains(instances.function_count());
   for (size_t i = 0; i < instances.size(); ++i) {
     const Choice choice = chooser.choose(*instances.trees[i]);
     if (choice >= instances.gains[i].size()) return std::nullopt;
-    gains.push_back(instances.gain_of(i, choice));
+    gains[instances.functions[i]] += instances.gain_of(i, choice);
   }
   return Score::of(gains);
 }

@@ -6,7 +6,8 @@
 namespace mlwrap {
 
 struct Score {
-  // Over the compiler's own choice: the geometric mean of the speed-ups, less 1.
+  // Over the compiler's own choice: the geometric mean of the functions' speed-ups, less 1. A
+  // function's is the product of those that its loops gave it one at a time.
   double gain = 0;
   // Of the signed-rank test.
   double p = 1;

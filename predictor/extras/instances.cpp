@@ -1,6 +1,7 @@
 #include "predictor/extras/instances.h"
 
 #include <cmath>
+#include <utility>
 
 namespace mlwrap {
 namespace {
@@ -73,11 +74,13 @@ const Specimen* TreeIndex::find(const std::string& symbol, uint32_t loop) const 
 Instances Instances::of(Space space, Programs programs, std::span<const TreeIndex> indices) {
   Instances all{space};
   const size_t orders = orders_tried_by_most(programs);
+  const Row* last = nullptr;
   for (size_t p = 0; p < programs.size(); ++p) {
     const auto add = [&](const Row& row, uint32_t loop, std::span<const float> speedups) {
       const Specimen* tree = indices[p].find(row.symbol, loop);
       if (tree == nullptr) return;
       all.programs.push_back(p);
+      all.functions.push_back(all.function_count() - (std::exchange(last, &row) == &row ? 1 : 0));
       all.trees.push_back(tree);
       all.gains.emplace_back(std::from_range, speedups | std::views::transform([](float one) {
                                                 return std::log(one);

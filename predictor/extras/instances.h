@@ -25,6 +25,8 @@ struct Instances {
   Space space;
   // These have one entry for each instance.
   std::vector<size_t> programs{};
+  // The loops of one function share a number.
+  std::vector<size_t> functions{};
   std::vector<const Specimen*> trees{};
   std::vector<Gains> gains{};
   std::vector<std::vector<float>> hand_written{};
@@ -34,6 +36,9 @@ struct Instances {
   static Instances of(Space space, Programs programs, std::span<const TreeIndex> indices);
 
   [[nodiscard]] size_t size() const { return trees.size(); }
+  [[nodiscard]] size_t function_count() const {
+    return functions.empty() ? 0 : functions.back() + 1;
+  }
   [[nodiscard]] float gain_of(size_t instance, Choice choice) const {
     return choice ? gains[instance][*choice] : 0;
   }

@@ -5,7 +5,7 @@
 namespace mlwrap {
 namespace {
 
-// Chosen by cross-validation on the training programs.
+// On the training programs, neither two clusters nor eight did better.
 constexpr size_t kClusters = 4;
 constexpr int kRounds = 3;
 constexpr size_t kMutantsPerFeature = 20;

@@ -12,8 +12,10 @@ namespace {
 const Extras kO3Loops{.loops_as_at_o3 = true};
 const Extras kSurvey{.factor = 2};
 
-// A loop whose first factor changes the function's cost by less hardly runs.
-constexpr double kLeastEffect = 0.001;
+// A loop is dropped if its first factor changes the function's cost by less than the first of
+// these, or its first two by less than the second. One factor may happen to save just what it
+// costs.
+constexpr std::array kLeastEffects{1e-6, 1e-3};
 // No clock would show less.
 constexpr float kLeastSpeedup = 1.01F;
 // Counts always favour the largest factor, and clocks seldom do. So the smallest that has this
@@ -43,15 +45,20 @@ uint8_t Quest::own_factor(uint32_t loop) const {
   return found != loops.end() ? found->factor : 1;
 }
 
-// None once the first has shown that the loop hardly runs.
+// None once the first ones have shown that the loop hardly runs.
 std::vector<uint8_t> Quest::factors_to_try(const LoopOutcome& loop) const {
   std::vector<uint8_t> factors;
   for (uint8_t factor = 1; factor <= kLargestFactor; ++factor) {
     if (effective(loop, factor) == factor && factor != own_factor(loop.number))
       factors.push_back(factor);
   }
-  const auto first = speedup_with(one_loop(loop.number, factors.front()));
-  if (first && std::abs(*first - 1) < kLeastEffect + (noise / plain_cost)) return {};
+  double effect = 0;
+  for (const auto& [factor, least] : std::views::zip(factors, kLeastEffects)) {
+    const auto speedup = speedup_with(one_loop(loop.number, factor));
+    if (!speedup) break;
+    effect = std::max<double>(effect, std::abs(*speedup - 1));
+    if (effect < least + (noise / plain_cost)) return {};
+  }
   return factors;
 }
 

@@ -28,7 +28,7 @@ struct Quest {
   std::vector<LoopOutcome> unrollable{};
   std::vector<Measured> loop_trials{};
   std::vector<float> by_order{};
-  // Its unit takes no modes, or no more.
+  // Its unit takes no modes.
   bool given_up = false;
 
   // Loops and orders take turns, so that a search that is cut short has seen some of each.

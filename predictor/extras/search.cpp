@@ -8,8 +8,8 @@
 namespace mlwrap {
 namespace {
 
-// Booked for extras with which the program goes wrong.
-constexpr float kRuin = 0.25F;
+// Booked for extras with which the program goes wrong, or the compiler has something to say.
+constexpr float kRuinedSpeedup = 0.25F;
 
 // Timings differ by this much with no more than where the code happens to lie.
 constexpr double kLeastTimedSpeedup = 1.02;
@@ -79,18 +79,15 @@ Result<> ExtrasSearch::advance(size_t most_orders, const Experiment& experiment)
     if (!trial) return failure(trial.error());
     const double moved = trial->cost_outside(quests) - other_cost;
     const bool spills = moved > other_tolerance;
-    if ((!trial->right || spills) && batch.size() > 1) return false;
     Members members = members_by_name(*trial);
+    const auto outcome = [&](size_t i) { return outcome_of(members[quests[i].name]); };
+    const bool right = trial->right && std::ranges::all_of(batch, outcome);
+    if ((!right || spills) && batch.size() > 1) return false;
     for (const size_t i : batch) {
       Quest& quest = quests[i];
       const double cost = trial->cost_of(quest.name) + (spills ? moved : 0);
-      if (!trial->right) {
-        quest.book(next[i], kRuin, nullptr);
-      } else if (const FunctionOutcome* outcome = outcome_of(members[quest.name])) {
-        quest.book(next[i], cost > 0 ? static_cast<float>(quest.plain_cost / cost) : 1, outcome);
-      } else {
-        quest.given_up = true;
-      }
+      const auto speedup = cost > 0 ? static_cast<float>(quest.plain_cost / cost) : 1;
+      quest.book(next[i], right ? speedup : kRuinedSpeedup, right ? outcome(i) : nullptr);
     }
     return true;
   });

@@ -5,7 +5,7 @@
 namespace mlwrap {
 namespace {
 
-class Counter {
+class CensusTaker {
  public:
   void add(const Specimen& tree, uint32_t node) {
     const Specimen::Node& own = tree[node];
@@ -51,7 +51,7 @@ class Counter {
 }  // namespace
 
 Census take_census(Specimens trees) {
-  Counter counter;
+  CensusTaker counter;
   for (const Specimen* tree : trees) {
     for (uint32_t node = 0; node < tree->size(); ++node) counter.add(*tree, node);
   }

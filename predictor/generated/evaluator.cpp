@@ -1,12 +1,12 @@
 #include "predictor/generated/evaluator.h"
 
 #include <algorithm>
-#include <utility>
+#include <map>
 
 namespace mlwrap {
 namespace {
 
-bool matches(const Pattern& pattern, const Specimen& tree, uint32_t node);
+constexpr size_t kShortScan = 2;
 
 const Specimen::Attribute* find_attribute(Word name, const Specimen& tree, uint32_t node) {
   for (const Specimen::Attribute& attribute : tree.attributes(node)) {
@@ -24,63 +24,77 @@ bool attribute_passes(const Criterion& test, const Specimen::Attribute* attribut
   return test.kind == above ? attribute->value > test.value : attribute->value == test.value;
 }
 
-bool passes(const Criterion& test, const Specimen& tree, uint32_t node) {
-  using enum Criterion::Kind;
-  const auto matches_at = [&](uint32_t other) {
-    return other != kNoNode && matches(test.pattern, tree, other);
-  };
-  switch (test.kind) {
-    case slot: {
-      uint32_t at = tree.first_child(node);
-      for (int64_t place = 1; place < test.value && at != kNoNode; ++place) at = tree.next(at);
-      return matches_at(at);
-    }
-    case child:
-      for (uint32_t at = tree.first_child(node); at != kNoNode; at = tree.next(at)) {
-        if (matches_at(at)) return true;
+class Matcher {
+ public:
+  explicit Matcher(const Specimen& tree) : tree_(tree) {}
+
+  // Each node that is admitted and matches, once.
+  void for_each_match(const Pattern& pattern, const auto& admits, const auto& visit) {
+    for (auto term = pattern.begin(); term != pattern.end(); ++term) {
+      const auto consider = [&](uint32_t node) {
+        const auto matches_here = [&](const Term& one) { return matches_term(one, node, false); };
+        if (admits(node) && matches_here(*term) &&
+            std::none_of(pattern.begin(), term, matches_here))
+          visit(node);
+      };
+      if (term->kind == Word::none) {
+        std::ranges::for_each(std::views::iota(0U, tree_.size()), consider);
+      } else {
+        std::ranges::for_each(tree_.of_kind(term->kind), consider);
       }
-      return false;
-    case user:
-      for (uint32_t at = tree[node].first_user; at != kNoNode; at = tree[at].next_user) {
-        if (matches_at(at)) return true;
-      }
-      return false;
-    case next:
-      return matches_at(tree.next(node));
-    case link:
-      return matches_at(tree[node].link);
-    default:
-      return attribute_passes(test, find_attribute(test.attribute, tree, node));
-  }
-}
-
-bool matches_term(const Term& term, const Specimen& tree, uint32_t node) {
-  return (term.kind == Word::none || term.kind == tree[node].kind) &&
-         std::ranges::all_of(term.tests,
-                             [&](const Criterion& test) { return passes(test, tree, node); });
-}
-
-bool matches(const Pattern& pattern, const Specimen& tree, uint32_t node) {
-  return std::ranges::any_of(pattern,
-                             [&](const Term& term) { return matches_term(term, tree, node); });
-}
-
-// Each node that is admitted and matches, once.
-void for_each_match(const Pattern& pattern, const Specimen& tree, const auto& admits,
-                    const auto& visit) {
-  for (auto term = pattern.begin(); term != pattern.end(); ++term) {
-    const auto consider = [&](uint32_t node) {
-      const auto matches_here = [&](const Term& one) { return matches_term(one, tree, node); };
-      if (admits(node) && matches_here(*term) && std::none_of(pattern.begin(), term, matches_here))
-        visit(node);
-    };
-    if (term->kind == Word::none) {
-      std::ranges::for_each(std::views::iota(0U, tree.size()), consider);
-    } else {
-      std::ranges::for_each(tree.of_kind(term->kind), consider);
     }
   }
-}
+
+ private:
+  bool matches_term(const Term& term, uint32_t node, bool nested) {
+    return (term.kind == Word::none || term.kind == tree_[node].kind) &&
+           std::ranges::all_of(term.tests,
+                               [&](const Criterion& test) { return passes(test, node, nested); });
+  }
+
+  bool matches(const Pattern& pattern, uint32_t node) {
+    return node != kNoNode && std::ranges::any_of(pattern, [&](const Term& term) {
+             return matches_term(term, node, true);
+           });
+  }
+
+  bool passes(const Criterion& test, uint32_t node, bool nested) {
+    using enum Criterion::Kind;
+    switch (test.kind) {
+      case slot: {
+        uint32_t at = tree_.first_child(node);
+        for (int64_t place = 1; place < test.value && at != kNoNode; ++place) at = tree_.next(at);
+        return matches(test.pattern, at);
+      }
+      case child:
+      case user:
+        return any_matches(test, node, nested);
+      case next:
+        return matches(test.pattern, tree_.next(node));
+      case link:
+        return matches(test.pattern, tree_[node].link);
+      default:
+        return attribute_passes(test, find_attribute(test.attribute, tree_, node));
+    }
+  }
+
+  // Links lead to one node again and again. Without the memory, time would grow as the number of
+  // users to the power of the pattern's depth.
+  bool any_matches(const Criterion& test, uint32_t node, bool nested) {
+    if (const auto known = long_scans_.find({&test, node}); known != long_scans_.end())
+      return known->second;
+    const bool children = test.kind == Criterion::Kind::child;
+    uint32_t at = children ? tree_.first_child(node) : tree_[node].first_user;
+    size_t scanned = 0;
+    for (; at != kNoNode && !matches(test.pattern, at); ++scanned)
+      at = children ? tree_.next(at) : tree_[at].next_user;
+    if (nested && scanned > kShortScan) long_scans_[{&test, node}] = at != kNoNode;
+    return at != kNoNode;
+  }
+
+  const Specimen& tree_;
+  std::map<std::pair<const Criterion*, uint32_t>, bool> long_scans_;
+};
 
 // Of the matches in each block.
 float extreme(Expression::Form form, std::vector<uint32_t> blocks, const Specimen& tree) {
@@ -114,12 +128,12 @@ float value_of(const Expression& feature, const Specimen& tree) {
   };
   if (feature.form == min || feature.form == max) {
     std::vector<uint32_t> blocks;
-    for_each_match(feature.pattern, tree, in_scope,
-                   [&](uint32_t node) { blocks.push_back(tree[node].block); });
+    Matcher(tree).for_each_match(feature.pattern, in_scope,
+                                 [&](uint32_t node) { blocks.push_back(tree[node].block); });
     return extreme(feature.form, std::move(blocks), tree);
   }
   uint32_t found = 0;
-  for_each_match(feature.pattern, tree, in_scope, [&](uint32_t) { ++found; });
+  Matcher(tree).for_each_match(feature.pattern, in_scope, [&](uint32_t) { ++found; });
   return static_cast<float>(found) /
          static_cast<float>(feature.form == mean ? std::max(tree.blocks(), 1U) : 1);
 }

@@ -59,6 +59,13 @@ void Specimen::index() {
   }
 }
 
+bool Specimen::has(Word word) const {
+  return !of_kind(word).empty() || std::ranges::any_of(attributes_, [&](const Attribute& one) {
+    return one.name == word ||
+           (one.type == CodeTree::Type::word && static_cast<Word>(one.value) == word);
+  });
+}
+
 std::span<const uint32_t> Specimen::of_kind(Word kind) const {
   const size_t at = index_of(kind);
   if (at + 1 >= starts_.size()) return {};

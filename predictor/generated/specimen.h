@@ -54,6 +54,9 @@ class Specimen {
   // In the order of the tree.
   [[nodiscard]] std::span<const uint32_t> of_kind(Word kind) const;
 
+  // As a kind, or in an attribute.
+  [[nodiscard]] bool has(Word word) const;
+
   std::string symbol;
   uint32_t loop = 0;
 

@@ -8,8 +8,8 @@
 namespace mlwrap {
 namespace {
 
-constexpr int kFormatVersion = 1;
-constexpr const char* kFormatKey = "mlwrap_tree";
+constexpr int kTreeVersion = 1;
+constexpr const char* kTreeKey = "mlwrap_tree";
 constexpr int kDeepestNode = 200;
 
 class NodeWriter {
@@ -66,10 +66,9 @@ void add_node(CodeTreeBuilder& builder, const ReadJson& json, int depth) {
 }
 
 CodeTree tree_from(const ReadJson& json) {
-  if (!json.contains(kFormatKey))
+  if (!json.contains(kTreeKey))
     throw std::runtime_error("not a tree; `mlwrap features dump` writes them");
-  if (json[kFormatKey] != kFormatVersion)
-    throw std::runtime_error("this tree needs a newer mlwrap");
+  if (json[kTreeKey] != kTreeVersion) throw std::runtime_error("this tree needs a newer mlwrap");
   CodeTree tree{json.at("function"), json.value("loop", 0U), json.value("line", 0U)};
   CodeTreeBuilder builder(tree);
   add_node(builder, json.at("tree"), 0);
@@ -77,12 +76,24 @@ CodeTree tree_from(const ReadJson& json) {
   return tree;
 }
 
+// The file, or each file of trees in the folder.
+Result<std::vector<std::string>> tree_files(const std::string& path) {
+  const auto names = names_in_folder(path);
+  if (!names) return std::vector{path};
+  std::vector<std::string> files;
+  for (const std::string& name : *names) {
+    if (name.ends_with(kTreesSuffix)) files.push_back(absolute_path(name, path));
+  }
+  if (files.empty()) return failure(path + ": holds no file of trees");
+  return files;
+}
+
 }  // namespace
 
 std::string format_trees(const std::string& source, std::span<const CodeTree> trees) {
   std::string text;
   for (const CodeTree& tree : trees) {
-    Json json{{kFormatKey, kFormatVersion}, {"source", source}, {"function", tree.symbol}};
+    Json json{{kTreeKey, kTreeVersion}, {"source", source}, {"function", tree.symbol}};
     if (tree.loop != 0) json["loop"] = tree.loop;
     json["line"] = tree.line;
     json["tree"] = NodeWriter(tree).node_at(0);
@@ -110,17 +121,6 @@ Result<> parse_trees(const std::string& path, std::string_view text,
     }
   }
   return {};
-}
-
-Result<std::vector<std::string>> tree_files(const std::string& path) {
-  const auto names = names_in_folder(path);
-  if (!names) return std::vector{path};
-  std::vector<std::string> files;
-  for (const std::string& name : *names) {
-    if (name.ends_with(kTreesSuffix)) files.push_back(absolute_path(name, path));
-  }
-  if (files.empty()) return failure(path + ": holds no file of trees");
-  return files;
 }
 
 Result<> read_trees(const std::string& path, const std::function<void(CodeTree)>& take) {

@@ -22,7 +22,7 @@ Result<> parse_trees(const std::string& path, std::string_view text,
                      const std::function<void(CodeTree)>& take);
 
 // The file, or each file of trees in the folder.
-Result<std::vector<std::string>> tree_files(const std::string& path);
+
 Result<> read_trees(const std::string& path, const std::function<void(CodeTree)>& take);
 
 }  // namespace mlwrap

@@ -9,7 +9,7 @@
 namespace mlwrap::slicer {
 namespace {
 
-constexpr int kDeepest = 1000;
+constexpr int kDeepestCondition = 1000;
 
 struct Value {
   uint64_t bits = 0;
@@ -147,7 +147,7 @@ class Evaluator {
   }
 
   Value unary(bool counts, int depth) {
-    if (depth > kDeepest) refuse();
+    if (depth > kDeepestCondition) refuse();
     const Token token = take();
     const std::string_view text = names_[token.name].text();
     if (token.kind == Kind::number) return number(text);

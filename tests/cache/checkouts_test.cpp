@@ -4,7 +4,7 @@
 namespace mlwrap {
 namespace {
 
-struct Case {
+struct CheckoutCase {
   const char* name;
   const char* source;
   // Run in the checkout's build folder. $TOP is the checkout.
@@ -15,34 +15,35 @@ struct Case {
 constexpr const char* kAbsolute = "-I$TOP/include -I$PWD -MD -MP -c $TOP/src/a.c";
 constexpr const char* kMapped = "-g -ffile-prefix-map=$TOP=. -I$TOP/include -MD -c $TOP/src/a.c";
 
-constexpr std::array kCases{
-    Case{"RelativePaths", "char f[] = __FILE__;", "-I../include -MD -c ../src/a.c", true},
-    Case{"AbsolutePaths", "#include <assert.h>", kAbsolute, true},
-    Case{"FileMacro", "char f[] = __FILE__;", kAbsolute, false},
-    Case{"SizeOfTheFileMacro", "int f = sizeof __FILE__;", kAbsolute, false},
-    Case{"BaseFileMacro", "int f = sizeof __BASE_FILE__;", kAbsolute, false},
-    Case{"FileBuiltin", "int f(void) { return __builtin_strlen(__builtin_FILE()); }", kAbsolute,
-         false},
-    Case{"SourceLocation",
-         "#include <source_location>\nint f = "
-         "__builtin_strlen(std::source_location::current().file_name());",
-         "-x c++ -std=c++20 -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"FileBuiltinInCxx",
-         "constexpr int f(const char* p = __builtin_FILE()) { return __builtin_strlen(p); } int g "
-         "= f();",
-         "-x c++ -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"PathInADefinition", "int f = sizeof DATA;",
-         "-DDATA=\\\"$TOP\\\" -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"WarningNamesThePath", "#warning here", kAbsolute, false},
-    Case{"DebugInformation", "", "-g -I../include -c ../src/a.c", false},
-    Case{"CompressedDebugInformation", "", "-g -gz -I../include -c ../src/a.c", false},
-    Case{"DebugInformationMapped", "char f[] = __FILE__;", kMapped, true},
-    Case{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;",
-         "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"SeparatePreprocessor", "int f = sizeof __FILE__;",
-         "-no-integrated-cpp -I$TOP/include -c $TOP/src/a.c", false},
-    Case{"Sanitizer", "int f(int x) { return x + 1; }",
-         "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
+constexpr std::array kCheckoutCases{
+    CheckoutCase{"RelativePaths", "char f[] = __FILE__;", "-I../include -MD -c ../src/a.c", true},
+    CheckoutCase{"AbsolutePaths", "#include <assert.h>", kAbsolute, true},
+    CheckoutCase{"FileMacro", "char f[] = __FILE__;", kAbsolute, false},
+    CheckoutCase{"SizeOfTheFileMacro", "int f = sizeof __FILE__;", kAbsolute, false},
+    CheckoutCase{"BaseFileMacro", "int f = sizeof __BASE_FILE__;", kAbsolute, false},
+    CheckoutCase{"FileBuiltin", "int f(void) { return __builtin_strlen(__builtin_FILE()); }",
+                 kAbsolute, false},
+    CheckoutCase{"SourceLocation",
+                 "#include <source_location>\nint f = "
+                 "__builtin_strlen(std::source_location::current().file_name());",
+                 "-x c++ -std=c++20 -I$TOP/include -c $TOP/src/a.c", false},
+    CheckoutCase{
+        "FileBuiltinInCxx",
+        "constexpr int f(const char* p = __builtin_FILE()) { return __builtin_strlen(p); } int g "
+        "= f();",
+        "-x c++ -I$TOP/include -c $TOP/src/a.c", false},
+    CheckoutCase{"PathInADefinition", "int f = sizeof DATA;",
+                 "-DDATA=\\\"$TOP\\\" -I$TOP/include -c $TOP/src/a.c", false},
+    CheckoutCase{"WarningNamesThePath", "#warning here", kAbsolute, false},
+    CheckoutCase{"DebugInformation", "", "-g -I../include -c ../src/a.c", false},
+    CheckoutCase{"CompressedDebugInformation", "", "-g -gz -I../include -c ../src/a.c", false},
+    CheckoutCase{"DebugInformationMapped", "char f[] = __FILE__;", kMapped, true},
+    CheckoutCase{"OnlyDebugPathsMapped", "int f = sizeof __FILE__;",
+                 "-g -fdebug-prefix-map=$TOP=. -I$TOP/include -c $TOP/src/a.c", false},
+    CheckoutCase{"SeparatePreprocessor", "int f = sizeof __FILE__;",
+                 "-no-integrated-cpp -I$TOP/include -c $TOP/src/a.c", false},
+    CheckoutCase{"Sanitizer", "int f(int x) { return x + 1; }",
+                 "-fsanitize=undefined -I$TOP/include -c $TOP/src/a.c", false},
 };
 
 class CheckoutsTest : public Sandbox {
@@ -60,7 +61,8 @@ class CheckoutsTest : public Sandbox {
   }
 };
 
-class SecondCheckoutTest : public CheckoutsTest, public testing::WithParamInterface<Case> {};
+class SecondCheckoutTest : public CheckoutsTest,
+                           public testing::WithParamInterface<CheckoutCase> {};
 
 TEST_P(SecondCheckoutTest, SharesOnlyWhatIsRight) {
   make_checkouts(GetParam().source);
@@ -72,7 +74,7 @@ TEST_P(SecondCheckoutTest, SharesOnlyWhatIsRight) {
   EXPECT_EQ(count("hits"), GetParam().shared ? 2 : 1);
 }
 
-INSTANTIATE_TEST_SUITE_P(All, SecondCheckoutTest, testing::ValuesIn(kCases), kByName);
+INSTANTIATE_TEST_SUITE_P(All, SecondCheckoutTest, testing::ValuesIn(kCheckoutCases), kByName);
 
 TEST_F(CheckoutsTest, EachIsJudgedByItsOwnHeaders) {
   make_checkouts("");

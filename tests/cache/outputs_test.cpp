@@ -6,7 +6,7 @@
 namespace mlwrap {
 namespace {
 
-struct Case {
+struct OutputCase {
   const char* name;
   const char* first;
   const char* second;
@@ -14,38 +14,41 @@ struct Case {
   bool hits;
 };
 
-constexpr std::array kCases{
-    Case{"AnotherOutput", "-o one.o", "-o out/two.o", true},
-    Case{"DefaultDependencyFile", "-MD -o one.o",
-         "-MD -o ./out/a_name_so_long_that_lines_break_elsewhere.x.o", true},
-    Case{"NoOutputNamed", "-MMD -o one.o", "-MMD", true},
-    Case{"NamedFileAndTarget", "-MD -MP -MF one.d -MT one", "-MD -MP -MF out/two.d -MQ two", true},
-    Case{"AsTheKernelAsks", "-Wp,-MMD,one.d -o one.o", "-Wp,-MMD,out/.two.o.d -o out/two.o", true},
-    Case{"TargetPastTheDriver", "-Wp,-MD,f.d,-MT,t", "-Wp,-MD,f.d,-MT,t", true},
-    Case{"OtherTargetPastTheDriver", "-Wp,-MD,f.d,-MT,t", "-Wp,-MD,f.d,-MT,u", false},
-    Case{"TwoTargets", "-MD -MT x -MQ 'y$'", "-MD -MT x -MQ 'y$'", true},
-    Case{"TargetThatNeedsQuoting", "-MD -o one.o", "-MD -o 'o $#é.o'", false},
-    Case{"QuotedTargetAgain", "-MD -o 'o $#é.o'", "-MD -o 'o $#é.o'", true},
-    Case{"QuotedOrNot", "-MD -MT 'a b'", "-MD -MQ 'a b'", false},
-    Case{"PhonyOrNot", "-MD", "-MD -MP", false},
-    Case{"DependenciesOnStdoutForAPath", "-MD -MF - -o ./one.o", "-MD -MF - -o ./two.o", false},
-    Case{"DependenciesOnStdout", "-MD -MF - -o one.o", "-MD -MF - -o two.o", false},
-    Case{"DependenciesDiscarded", "-MD -MF /dev/null", "-MD -MF /dev/null", true},
-    Case{"Assembly", "-S -o one.s", "-S", true},
-    Case{"SplitDwarf", "-g -gsplit-dwarf", "-g -gsplit-dwarf", true},
-    Case{"SplitDwarfElsewhere", "-g -gsplit-dwarf", "-g -gsplit-dwarf -o out/b.o", false},
-    Case{"Coverage", "--coverage -frandom-seed=1", "--coverage -frandom-seed=1", true},
-    Case{"CoverageElsewhere", "-fprofile-arcs -frandom-seed=1",
-         "-fprofile-arcs -frandom-seed=1 -o b.o", false},
-    Case{"StackUsageAndCallGraph", "-fstack-usage -fcallgraph-info",
-         "-fstack-usage -fcallgraph-info", true},
-    Case{"StackUsageElsewhere", "-fstack-usage", "-fstack-usage -o b.o", false},
-    Case{"Listing", "-pipe -Wa,-al=list", "-pipe -Wa,-al=list", true},
-    Case{"AuxInfo", "-aux-info protos", "-aux-info protos", true},
-    Case{"OptimisationReport", "-fopt-info-all=report", "-fopt-info-all=report", false},
-    Case{"Warnings", "-Wall -H", "-Wall -H -o b.o", true},
+constexpr std::array kOutputCases{
+    OutputCase{"AnotherOutput", "-o one.o", "-o out/two.o", true},
+    OutputCase{"DefaultDependencyFile", "-MD -o one.o",
+               "-MD -o ./out/a_name_so_long_that_lines_break_elsewhere.x.o", true},
+    OutputCase{"NoOutputNamed", "-MMD -o one.o", "-MMD", true},
+    OutputCase{"NamedFileAndTarget", "-MD -MP -MF one.d -MT one", "-MD -MP -MF out/two.d -MQ two",
+               true},
+    OutputCase{"AsTheKernelAsks", "-Wp,-MMD,one.d -o one.o", "-Wp,-MMD,out/.two.o.d -o out/two.o",
+               true},
+    OutputCase{"TargetPastTheDriver", "-Wp,-MD,f.d,-MT,t", "-Wp,-MD,f.d,-MT,t", true},
+    OutputCase{"OtherTargetPastTheDriver", "-Wp,-MD,f.d,-MT,t", "-Wp,-MD,f.d,-MT,u", false},
+    OutputCase{"TwoTargets", "-MD -MT x -MQ 'y$'", "-MD -MT x -MQ 'y$'", true},
+    OutputCase{"TargetThatNeedsQuoting", "-MD -o one.o", "-MD -o 'o $#é.o'", false},
+    OutputCase{"QuotedTargetAgain", "-MD -o 'o $#é.o'", "-MD -o 'o $#é.o'", true},
+    OutputCase{"QuotedOrNot", "-MD -MT 'a b'", "-MD -MQ 'a b'", false},
+    OutputCase{"PhonyOrNot", "-MD", "-MD -MP", false},
+    OutputCase{"DependenciesOnStdoutForAPath", "-MD -MF - -o ./one.o", "-MD -MF - -o ./two.o",
+               false},
+    OutputCase{"DependenciesOnStdout", "-MD -MF - -o one.o", "-MD -MF - -o two.o", false},
+    OutputCase{"DependenciesDiscarded", "-MD -MF /dev/null", "-MD -MF /dev/null", true},
+    OutputCase{"Assembly", "-S -o one.s", "-S", true},
+    OutputCase{"SplitDwarf", "-g -gsplit-dwarf", "-g -gsplit-dwarf", true},
+    OutputCase{"SplitDwarfElsewhere", "-g -gsplit-dwarf", "-g -gsplit-dwarf -o out/b.o", false},
+    OutputCase{"Coverage", "--coverage -frandom-seed=1", "--coverage -frandom-seed=1", true},
+    OutputCase{"CoverageElsewhere", "-fprofile-arcs -frandom-seed=1",
+               "-fprofile-arcs -frandom-seed=1 -o b.o", false},
+    OutputCase{"StackUsageAndCallGraph", "-fstack-usage -fcallgraph-info",
+               "-fstack-usage -fcallgraph-info", true},
+    OutputCase{"StackUsageElsewhere", "-fstack-usage", "-fstack-usage -o b.o", false},
+    OutputCase{"Listing", "-pipe -Wa,-al=list", "-pipe -Wa,-al=list", true},
+    OutputCase{"AuxInfo", "-aux-info protos", "-aux-info protos", true},
+    OutputCase{"OptimisationReport", "-fopt-info-all=report", "-fopt-info-all=report", false},
+    OutputCase{"Warnings", "-Wall -H", "-Wall -H -o b.o", true},
 
-    Case{"LinkTimeOptimisation", "-flto -frandom-seed=1", "-flto -frandom-seed=1", true},
+    OutputCase{"LinkTimeOptimisation", "-flto -frandom-seed=1", "-flto -frandom-seed=1", true},
 };
 
 class OutputsTest : public Sandbox {
@@ -59,7 +62,7 @@ class OutputsTest : public Sandbox {
   }
 };
 
-class SecondCallTest : public OutputsTest, public testing::WithParamInterface<Case> {};
+class SecondCallTest : public OutputsTest, public testing::WithParamInterface<OutputCase> {};
 
 TEST_P(SecondCallTest, GetsItsOwnFiles) {
   const std::string compile =
@@ -69,7 +72,7 @@ TEST_P(SecondCallTest, GetsItsOwnFiles) {
   EXPECT_EQ(count("hits"), GetParam().hits ? 1 : 0) << sh("mlwrap explain a.c").out;
 }
 
-INSTANTIATE_TEST_SUITE_P(All, SecondCallTest, testing::ValuesIn(kCases), kByName);
+INSTANTIATE_TEST_SUITE_P(All, SecondCallTest, testing::ValuesIn(kOutputCases), kByName);
 
 TEST_F(OutputsTest, DependencyLinesBreakWhereGccBreaksThem) {
   std::mt19937 random(1);

@@ -32,7 +32,8 @@ TEST(Hmod, ExtrasAreReadAsTypedAndWrittenBack) {
             "UNROLL.FACTOR.7=0");
   EXPECT_EQ(parse_hmod("m", format_hmod(mode)), mode);
   const auto fault = [](const char* text) { return parse_hmod("m", text).error_or("none"); };
-  EXPECT_EQ(fault("\nUNROLL.FACTOR=17"), "m:2: UNROLL.FACTOR takes a value from 0 to 16, not '17'");
+  EXPECT_THAT(fault("\nUNROLL.FACTOR=17"),
+              HasSubstr("m:2: UNROLL.FACTOR takes a value from 0 to 16, not '17'"));
   EXPECT_THAT(fault("UNROLL.FACTOR.x=2"), HasSubstr("a loop's number"));
   EXPECT_THAT(fault("PHASES.ORDER=ccp,dse"), HasSubstr("'dse' is not one of ccp, pre"));
   EXPECT_THAT(fault("PHASES.ORDER=ccp,ccp"), HasSubstr("twice"));
@@ -94,6 +95,7 @@ class Planted : public testing::Test {
       builder.close();
       instances_.trees.push_back(&specimens_.emplace_back(*Specimen::of(tree)));
       instances_.programs.push_back(i % 6);
+      instances_.functions.push_back(i);
       instances_.hand_written.push_back({static_cast<float>(tree.nodes.size())});
       Gains& own = instances_.gains.emplace_back(kLargestFactor + 1, -0.01F);
       own[4] = std::log(gains ? 1.1F : 1 / 1.1F);

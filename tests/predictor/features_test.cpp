@@ -36,7 +36,8 @@ constexpr const char* kSum = R"(["assign", {}, ["variable", {}], ["plus", {},
   ["times", {}, ["times", {}, ["plus", {}, ["variable", {}], ["constant", {"value": 1}]],
                               ["constant", {"value": 3}]], ["variable", {}]]]])";
 
-constexpr const char* kLoop = R"(["loop", {"avg_insns": 28, "has_assumptions": false}, ["block", {},
+constexpr const char* kRtlLoop =
+    R"(["loop", {"avg_insns": 28, "has_assumptions": false}, ["block", {},
   ["statements", {},
     ["insn", {}, ["plus", {}, ["reg", {"mode": "DI"}], ["reg", {"mode": "SI"}]]],
     ["insn", {}, ["plus", {}, ["reg", {"mode": "SI"}], ["reg", {"mode": "DI"}]]],
@@ -61,13 +62,13 @@ TEST(FeatureLanguage, ExpressesThePapersFigure2) {
 }
 
 TEST(FeatureLanguage, ExpressesThePapersFeaturesOfRtl) {
-  EXPECT_EQ(value("count(plus[1: reg[mode=DI]][2: reg])", kLoop), 1);
+  EXPECT_EQ(value("count(plus[1: reg[mode=DI]][2: reg])", kRtlLoop), 1);
   EXPECT_EQ(value("count(compare[mode=CCZ][1: mem[frame_related][!return_val]]"
                   "[2: component_ref[1: null]])",
-                  kLoop),
+                  kRtlLoop),
             1);
-  EXPECT_EQ(value("count(loop[avg_insns<54][!has_assumptions])", kLoop), 1);
-  EXPECT_EQ(value("count(loop[avg_insns<28][!has_assumptions])", kLoop), 0);
+  EXPECT_EQ(value("count(loop[avg_insns<54][!has_assumptions])", kRtlLoop), 1);
+  EXPECT_EQ(value("count(loop[avg_insns<28][!has_assumptions])", kRtlLoop), 0);
 }
 
 TEST(FeatureLanguage, ExpressesThePapersFeaturesOfBlocks) {
@@ -87,6 +88,15 @@ TEST(FeatureLanguage, FollowsLinksAndCountsEachNodeOnce) {
   EXPECT_EQ(value(" VALUE ( blocks ) ", kFunction), 2);
 }
 
+TEST(FeatureLanguage, LinksThatLeadRoundAreNotWalkedAgain) {
+  std::string root = R"(["function", {"id": 1})";
+  for (int i = 0; i < 3000; ++i) root += R"(, ["edge", {"link": 1}])";
+  EXPECT_EQ(
+      value("count(*[link: *[user: *[link: *[user: *[link: *[user: *[link: *[user: phi]]]]]]]])",
+            root + "]"),
+      0);
+}
+
 TEST(FeatureLanguage, NamesTheColumnOfAFault) {
   const auto fault = [](const std::string& text) {
     return Expression::parse(text).error_or("none");
@@ -101,7 +111,7 @@ TEST(FeatureLanguage, NamesTheColumnOfAFault) {
 }
 
 TEST(TreeFile, ReadsWhatItWritesAndNamesTheLineOfAFault) {
-  const std::vector trees{tree_of(kFunction), tree_of(kLoop)};
+  const std::vector trees{tree_of(kFunction), tree_of(kRtlLoop)};
   const std::string text = format_trees("a.c", trees);
   std::vector<CodeTree> again;
   ASSERT_TRUE(parse_trees("a", "\xEF\xBB\xBF\r\n" + text,
@@ -140,7 +150,7 @@ TEST(TreeFile, DamagedNumbersMakeNoTreeOrASoundOne) {
 class GrammarTest : public testing::Test {
  protected:
   const std::vector<Specimen> specimens_{*Specimen::of(tree_of(kSum)),
-                                         *Specimen::of(tree_of(kLoop)),
+                                         *Specimen::of(tree_of(kRtlLoop)),
                                          *Specimen::of(tree_of(kFunction))};
   const std::vector<const Specimen*> trees_{specimens_.data(), &specimens_[1], &specimens_[2]};
   Dice dice_{7};

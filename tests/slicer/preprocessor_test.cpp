@@ -7,7 +7,7 @@
 namespace mlwrap {
 namespace {
 
-struct Case {
+struct PreprocessorCase {
   const char* name;
   const char* header;
   const char* flags = "";
@@ -20,7 +20,8 @@ class PreprocessorTest : public Sandbox {
   }
 };
 
-class AgreementTest : public PreprocessorTest, public testing::WithParamInterface<Case> {};
+class AgreementTest : public PreprocessorTest,
+                      public testing::WithParamInterface<PreprocessorCase> {};
 
 TEST_P(AgreementTest, HoldsTwice) {
   write("a.h", GetParam().header);
@@ -36,56 +37,64 @@ TEST_P(AgreementTest, HoldsTwice) {
 INSTANTIATE_TEST_SUITE_P(
     , AgreementTest,
     testing::Values(
-        Case{"Rescanning",
-             "#define f(a) a*g\n#define g(a) f(a)\n#define x x+y\n#define y x\nint v = f(2)(9) x "
-             "y;"},
-        Case{"Pasting",
-             "#define cat(a,b,c) a##b##c\nint cat(x,,y), cat(,,z) = cat(1,e,) cat(<,<,=) "
-             "cat(L,\"s\",) cat(,,);"},
-        Case{"Stringifying",
-             "#define s(...) #__VA_ARGS__\n#define t(...) s(__VA_ARGS__)\n#define none\n#define "
-             "id(a) a\n"
-             "char* v = s( a  \"\\n\"  '\\''\n b,c ) t(a none+id( b )id(c) none) t(id(-)id() x);"},
-        Case{"Variadics",
-             "#define p(f, ...) q(f, ##__VA_ARGS__)\n#define n(a...) q(0, ##a)\n"
-             "#define o(...) q(0 __VA_OPT__(, 1,) __VA_ARGS__)\nint v = p(1) p(1,) p(1,2,3) n() "
-             "n(1) o() o(2);"},
-        Case{"StrictVariadics", "#define n(...) q(0, ##__VA_ARGS__)\nint v = n() n(1);",
-             "-std=c11"},
-        Case{"CallsOverLines",
-             "#define f(a) [a]\nint v = f\n(1) f\n#if 1\n(2) f(\n#ifdef "
-             "f\n3\n#else\n4\n#endif\n);\n#endif\n"},
-        Case{"LinesAndCounter",
-             "#define l __LINE__\n#define f(a) a l\n#define c(a,b) a##b\n#define d(a,b) c(a,b)\n"
-             "int v = f(\n__LINE__\nl\n) __COUNTER__;\nint d(u, __COUNTER__);\n#line 70 "
-             "\"z.y\"\nint w = l __FILE__;"},
-        Case{
+        PreprocessorCase{
+            "Rescanning",
+            "#define f(a) a*g\n#define g(a) f(a)\n#define x x+y\n#define y x\nint v = f(2)(9) x "
+            "y;"},
+        PreprocessorCase{
+            "Pasting",
+            "#define cat(a,b,c) a##b##c\nint cat(x,,y), cat(,,z) = cat(1,e,) cat(<,<,=) "
+            "cat(L,\"s\",) cat(,,);"},
+        PreprocessorCase{
+            "Stringifying",
+            "#define s(...) #__VA_ARGS__\n#define t(...) s(__VA_ARGS__)\n#define none\n#define "
+            "id(a) a\n"
+            "char* v = s( a  \"\\n\"  '\\''\n b,c ) t(a none+id( b )id(c) none) t(id(-)id() x);"},
+        PreprocessorCase{
+            "Variadics",
+            "#define p(f, ...) q(f, ##__VA_ARGS__)\n#define n(a...) q(0, ##a)\n"
+            "#define o(...) q(0 __VA_OPT__(, 1,) __VA_ARGS__)\nint v = p(1) p(1,) p(1,2,3) n() "
+            "n(1) o() o(2);"},
+        PreprocessorCase{"StrictVariadics", "#define n(...) q(0, ##__VA_ARGS__)\nint v = n() n(1);",
+                         "-std=c11"},
+        PreprocessorCase{"CallsOverLines",
+                         "#define f(a) [a]\nint v = f\n(1) f\n#if 1\n(2) f(\n#ifdef "
+                         "f\n3\n#else\n4\n#endif\n);\n#endif\n"},
+        PreprocessorCase{
+            "LinesAndCounter",
+            "#define l __LINE__\n#define f(a) a l\n#define c(a,b) a##b\n#define d(a,b) c(a,b)\n"
+            "int v = f(\n__LINE__\nl\n) __COUNTER__;\nint d(u, __COUNTER__);\n#line 70 "
+            "\"z.y\"\nint w = l __FILE__;"},
+        PreprocessorCase{
             "Arithmetic",
             "#if -1 < 0u || (1 ? -1 : 0u) < 0 || 1 << 64 || -8 >> 1 != -4 || 0 && 1 / 0\nint bad;\n"
             "#elif 'a' == 0x61 && 010 + 0b1 == 9 && !defined X && ~0 == -1 && -7 % 2 == -1 && "
             "true\nint good;\n#endif\n"},
-        Case{
+        PreprocessorCase{
             "SplicedTokens",
             "#define a \\\n\\\n 1\nin\\\nt v = a +\\\n= \"x\\\ny\" 1.\\\n5; // c\\\nint hidden;\n"},
-        Case{"CommentsAndQuotes",
-             "/* a\n*/ #define x 1 /* b\n*/ + 2\n#if 0\ndon't /* \n#else\nchar* v = \"/*\" "
-             "x;\n#endif\n"},
-        Case{"WindowsText",
-             "\xef\xbb\xbf#define a \\\r\n 1\r\n\r\nint v = a;\r\n#if a\r\nint w;\r\n#endif"},
-        Case{"Searching",
-             "#define name <n.h>\n#include name\n#include \"two/n.h\"\n#include <n.h>\n"
-             "#if __has_include(\"none.h\")\nint bad;\n#endif\n",
-             "-Ione -isystem two -fmacro-prefix-map=two=2"},
-        Case{"CommandLine", "int v = A B(2) C D;",
-             "-DA '-DB(x)=x+x' -DC=1 -UC -Wp,-DD=4 -include two/n.h"},
-        Case{"Questions",
-             "#define has(x) __has_attribute(x)\n#if has(cold) && !has(warm) && "
-             "__has_builtin(__builtin_trap)\n"
-             "int v = __has_c_attribute(gnu::cold);\n#endif\n"},
-        Case{"SystemHeaders",
-             "#include <stdio.h>\n#include <math.h>\n#include <pthread.h>\n#include <stdatomic.h>\n"
-             "#include <limits.h>\n#include <assert.h>\n#include <sys/socket.h>\n",
-             "-O2 -D_GNU_SOURCE -D_FORTIFY_SOURCE=2"}),
+        PreprocessorCase{
+            "CommentsAndQuotes",
+            "/* a\n*/ #define x 1 /* b\n*/ + 2\n#if 0\ndon't /* \n#else\nchar* v = \"/*\" "
+            "x;\n#endif\n"},
+        PreprocessorCase{
+            "WindowsText",
+            "\xef\xbb\xbf#define a \\\r\n 1\r\n\r\nint v = a;\r\n#if a\r\nint w;\r\n#endif"},
+        PreprocessorCase{"Searching",
+                         "#define name <n.h>\n#include name\n#include \"two/n.h\"\n#include <n.h>\n"
+                         "#if __has_include(\"none.h\")\nint bad;\n#endif\n",
+                         "-Ione -isystem two -fmacro-prefix-map=two=2"},
+        PreprocessorCase{"CommandLine", "int v = A B(2) C D;",
+                         "-DA '-DB(x)=x+x' -DC=1 -UC -Wp,-DD=4 -include two/n.h"},
+        PreprocessorCase{"Questions",
+                         "#define has(x) __has_attribute(x)\n#if has(cold) && !has(warm) && "
+                         "__has_builtin(__builtin_trap)\n"
+                         "int v = __has_c_attribute(gnu::cold);\n#endif\n"},
+        PreprocessorCase{
+            "SystemHeaders",
+            "#include <stdio.h>\n#include <math.h>\n#include <pthread.h>\n#include <stdatomic.h>\n"
+            "#include <limits.h>\n#include <assert.h>\n#include <sys/socket.h>\n",
+            "-O2 -D_GNU_SOURCE -D_FORTIFY_SOURCE=2"}),
     kByName);
 
 class RefusalTest : public AgreementTest {};
@@ -101,15 +110,18 @@ TEST_P(RefusalTest, EndsInAWholeCompile) {
 
 INSTANTIATE_TEST_SUITE_P(
     , RefusalTest,
-    testing::Values(Case{"Digraph", "int v<:2:>;"}, Case{"Trigraph", "int v?\?(2?\?);", "-std=c11"},
-                    Case{"RawString", "char* v = R\"(\n#endif\n)\";"},
-                    Case{"Separator", "int v = 1'000;"}, Case{"Dollar", "int v$;"},
-                    Case{"Error", "#error no\n"}, Case{"Missing", "#include <none.h>\n"},
-                    Case{"Poison", "#pragma GCC poison v\n"},
-                    Case{"Target", "#pragma GCC target(\"avx2\")\n"},
-                    Case{"Unfinished", "struct s {"}, Case{"Endless", "#include \"a.h\"\n"},
-                    Case{"Macros", "int v;", "-Wunused-macros"},
-                    Case{"KeptInline", "int v;", "-fkeep-inline-functions"}),
+    testing::Values(PreprocessorCase{"Digraph", "int v<:2:>;"},
+                    PreprocessorCase{"Trigraph", "int v?\?(2?\?);", "-std=c11"},
+                    PreprocessorCase{"RawString", "char* v = R\"(\n#endif\n)\";"},
+                    PreprocessorCase{"Separator", "int v = 1'000;"},
+                    PreprocessorCase{"Dollar", "int v$;"}, PreprocessorCase{"Error", "#error no\n"},
+                    PreprocessorCase{"Missing", "#include <none.h>\n"},
+                    PreprocessorCase{"Poison", "#pragma GCC poison v\n"},
+                    PreprocessorCase{"Target", "#pragma GCC target(\"avx2\")\n"},
+                    PreprocessorCase{"Unfinished", "struct s {"},
+                    PreprocessorCase{"Endless", "#include \"a.h\"\n"},
+                    PreprocessorCase{"Macros", "int v;", "-Wunused-macros"},
+                    PreprocessorCase{"KeptInline", "int v;", "-fkeep-inline-functions"}),
     kByName);
 
 TEST_F(PreprocessorTest, RecordsServeOnlyWhileTheirMacrosAreTheSame) {

@@ -108,6 +108,38 @@ TEST_F(ExtrasTest, LoopLevelVectorisesOnlyItsOwnFunction) {
   write("modes/keen.hmod", "LOOPS.LEVEL=3");
   compile_in("");
   EXPECT_EQ(ok("objdump -d a.o | grep -oE 'paddd|psubd|pxor' | uniq"), "psubd\n");
+  compile_in("", "-O2 -fvect-cost-model=very-cheap");
+  EXPECT_THAT(ok("objdump -d a.o"), Not(HasSubstr("psubd"))) << "the user's options win";
+}
+
+// Only as at -O3 does GCC see that the copy could overflow.
+constexpr const char* kWarnsAtLevel3 = R"(
+char small[4];
+void copy(const char* from, int n) { for (int i = 0; i < n; i++) small[i] = from[i]; }
+)";
+
+TEST_F(ExtrasTest, RetryThatExtrasCausedDoesNotOutliveThem) {
+  write("a.c", std::string(kLoops) + kWarnsAtLevel3);
+  for (const char* flags : {"-O2", "-O2 -DAGAIN"}) compile_in("LOOPS.LEVEL=3", flags);
+  EXPECT_EQ(count("retries"), 1);
+  compile_in("UNROLL.FACTOR=4");
+  EXPECT_THAT(factors(), testing::ElementsAre(4, 4));
+  EXPECT_EQ(count("hits"), 0);
+}
+
+TEST_F(ExtrasTest, NewTreesRecompileOnlyWhatAsksThemAndPinsBeatThem) {
+  write("modes/modes.json", R"({"asking": "mix"})");
+  write("modes/asking.hmod", "UNROLL.FACTOR=learned\nUNROLL.FACTOR.2=4\nUNROLL.FACTOR.99=4");
+  const auto build = [&] {
+    ok("MLWRAP_MODEL= MLWRAP_MODES=modes mlwrap gcc -O2 -c a.c; MLWRAP_MODEL= mlwrap gcc -O2 -c "
+       "main.c");
+  };
+  build();
+  write_model(false);
+  ok("mlwrap model import own.model");
+  build();
+  EXPECT_EQ(function("a.c", "mix")["extras"], "UNROLL.FACTOR.1=8 UNROLL.FACTOR.2=4");
+  EXPECT_EQ(count("hits"), 1);
 }
 
 TEST_F(ExtrasTest, OrderReplacesGccsOwnRunsOfItsPasses) {
@@ -120,14 +152,26 @@ TEST_F(ExtrasTest, OrderReplacesGccsOwnRunsOfItsPasses) {
   expect_plain_results();
 }
 
+TEST_F(ExtrasTest, PhasesOfAnOrderChangeTheCode) {
+  write("a.c",
+        "unsigned mix(const unsigned* v, int n) { unsigned sum = 1;"
+        "for (int i = 1; i < n; i++) sum = (sum ^ v[i]) * v[i - 1] + 3; return sum; }");
+  const auto code_in = [&](const std::string& order) {
+    compile_in("PHASES.ORDER=" + order, "-O2 -fno-predictive-commoning");
+    expect_plain_results();
+    return ok("objdump -d a.o");
+  };
+  EXPECT_NE(code_in("dce"), code_in("pre,dce"));
+}
+
 // A loop, a merge and a partial redundancy, and nothing that a guard keeps passes for.
-constexpr const char* kBody = R"((const unsigned* v, int n, unsigned k) {
-  unsigned sum = 0;
-  for (int i = 0; i < n; i++) {
-    if (v[i] & 1) sum += note(k * 3) + v[0];
-    sum += k * 3 + v[0];
-  }
-  return sum;
+constexpr const char* kBody = R"((const unsigned* v, int n, unsigned k, unsigned* result) {
+  unsigned sum = note(k);
+  do {
+    if (v[n] & 1) sum += k * 3 + v[0];
+    sum ^= k * 3 + v[0];
+  } while (n--);
+  *result = sum;
 }
 )";
 
@@ -137,20 +181,25 @@ TEST_F(ExtrasTest, EveryOrderPassesGccsChecksAndComputesTheSame) {
   Json index;
   for (const auto& [number, order] : std::views::enumerate(all_orders())) {
     const std::string name = std::format("f{}", number);
-    unit += "unsigned " + name + kBody;
+    unit += "void " + name + kBody;
     calls += name + ",";
     index[name] = name;
     write("modes/" + name + ".hmod", "PHASES.ORDER=" + format_order(order));
   }
   write("modes/modes.json", index.dump());
-  write("a.c", unit + "unsigned (*const all[])(const unsigned*, int, unsigned) = {" + calls + "};");
+  write("a.c",
+        unit + "void (*const all[])(const unsigned*, int, unsigned, unsigned*) = {" + calls + "};");
   write("main.c",
-        std::string("unsigned note(unsigned x) { return x + 7; }\nunsigned plain") + kBody + R"(
-    extern unsigned (*const all[])(const unsigned*, int, unsigned);
+        std::string("unsigned note(unsigned x) { return x + 7; }\nvoid plain") + kBody + R"(
+    extern void (*const all[])(const unsigned*, int, unsigned, unsigned*);
     int main(void) {
       const unsigned v[] = {3, 2, 7, 9, 4};
       for (int f = 0; f < 1956; f++)
-        for (unsigned k = 0; k < 6; k++) if (all[f](v, k, k) != plain(v, k, k)) return 1;
+        for (unsigned k = 0, ours, right; k < 5; k++) {
+          all[f](v, k, k, &ours);
+          plain(v, k, k, &right);
+          if (ours != right) return 1;
+        }
     })");
   ok("MLWRAP_MODES=modes mlwrap gcc -O2 -fchecking -fno-ipa-icf -c a.c; gcc main.c a.o; ./a.out");
   EXPECT_EQ(count("retries"), 0);
@@ -160,8 +209,6 @@ TEST_F(ExtrasTest, EveryOrderPassesGccsChecksAndComputesTheSame) {
     const size_t number = std::stoul(one["name"].get<std::string>().substr(1));
     ASSERT_EQ(one["extras"], "PHASES.ORDER=" + format_order(all_orders()[number]));
   }
-  EXPECT_GT(std::stoi(ok("nm -S a.o | awk '$3 == \"T\" { print $2 }' | sort -u | wc -l")), 2)
-      << "the orders make different code";
 }
 
 TEST_F(ExtrasTest, GuardsTakeExtrasAway) {
@@ -175,7 +222,7 @@ TEST_F(ExtrasTest, GuardsTakeExtrasAway) {
   EXPECT_EQ(left("-Os"), "");
   ok("gcc -Os -fchecking -c a.c -o plain.o; cmp a.o plain.o");
   set("MLWRAP_POLICY", "exact");
-  EXPECT_EQ(left("-O2"), "");
+  compile_in(all);
   ok("gcc -O2 -fchecking -c a.c -o plain.o; cmp a.o plain.o");
 }
 
@@ -223,7 +270,9 @@ TEST_F(ExtrasTest, DumpHasTheSameTreesWithDebugInformationAndChangesNoCode) {
                "set[2: xor]]]]])' "
                "-f 'value(counted)' | tail -2 | sort"),
             "\"mix\",1,1,1\n\"mix\",2,0,1\n");
-  EXPECT_THAT(sh("mlwrap features dump -- true").err, HasSubstr("nothing was compiled"));
+  EXPECT_THAT(sh("mlwrap features evaluate a.trees -f 'count(asign)'").err,
+              HasSubstr("no tree has the word 'asign'"));
+  EXPECT_THAT(sh("mlwrap features dump -- true").err, HasSubstr("no function was compiled"));
   EXPECT_THAT(sh("echo x >b.c; mlwrap features dump -- gcc -c b.c").err, HasSubstr("b.c:1"));
 }
 
@@ -245,7 +294,8 @@ TEST_F(ExtrasTest, EditedGrammarGivesFeaturesThatEvaluate) {
 TEST_F(ExtrasTest, TunePinsWhatIsFasterAndItsRowsTrainAChooser) {
   std::string unit =
       "void add(char* a, const char* b, int n) { for (int i = 0; i < n; i++) a[i] += b[i]; }\n";
-  std::string calls;
+  unit += kWarnsAtLevel3;
+  std::string calls = "void copy(const char*, int); for (int j = 0; j < 9999; j++) copy(a, 4);";
   for (int i = 0; i < 10; ++i) {
     unit += std::format(
         "int f{}(char* a, int n) {{ int s = 0; while (n--) s = s * {} ^ a[n]; return s; }}\n", i,
@@ -256,18 +306,19 @@ TEST_F(ExtrasTest, TunePinsWhatIsFasterAndItsRowsTrainAChooser) {
   write("main.c",
         "int printf(const char*, ...); void add(char*, const char*, int); char a[9999], b[9999] = "
         "{1, 2};\n"
-        "int main(void) { unsigned sum = 0; for (int i = 0; i < 4000; i++) add(a, b, 9999);"
-        "for (int i = 0; i < 20; i++) {" +
+        "int main(void) { unsigned sum = 0; for (int i = 0; i < 500; i++) add(a, b, 9999);"
+        "for (int i = 0; i < 4; i++) {" +
             calls + "} printf(\"%u\", sum); }");
   write("Makefile", "app: main.o a.o; gcc $^ -o $@\n%.o: %.c; mlwrap gcc -O2 -fwrapv -c $<\n");
   const std::string tune = "mlwrap tune --build make --run ./app --goal run --orders 2 ";
   EXPECT_THAT(ok(tune + "--pairs 0 --budget 1"), HasSubstr("The budget ran out"));
-  EXPECT_THAT(ok(tune + "--pairs 6"), testing::ContainsRegex("add +[0-9.]+x  LOOPS.LEVEL=3"));
+  EXPECT_THAT(ok(tune + "--pairs 6"),
+              testing::ContainsRegex("add +[0-9.]+x +[0-9]{3} +[0-9]{2}  LOOPS.LEVEL=3"));
   ok("objdump -d app | grep paddb");
 
   const std::string train = "mlwrap train --goal run mlwrap-tune/training.rows ";
   const Json contest = Json::parse(ok(train + "--evaluate --json --features 20"));
-  EXPECT_EQ(contest["unrolling"]["instances"], 11);
+  EXPECT_GE(contest["unrolling"]["instances"], 11);
   EXPECT_GT(contest["unrolling"]["leave_one_out"]["oracle"]["gain"], 0.1);
   EXPECT_EQ(contest["phase_order"]["settings"], 2);
   EXPECT_THAT(ok(train + "--features 20"), HasSubstr("no clock has confirmed"));

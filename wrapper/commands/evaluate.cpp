@@ -42,7 +42,7 @@ void print_line(std::string_view label, auto& contestants, const auto& cell) {
   std::println();
 }
 
-std::string name_of(const Contestant& contestant) { return contestant.name; }
+std::string title_of(const Contestant& contestant) { return contestant.name; }
 
 void print_estimates(const Contestants& all, Programs programs) {
   auto shown =
@@ -51,7 +51,7 @@ void print_estimates(const Contestants& all, Programs programs) {
     return std::format("{:.2f}x {:+6.2f}%", speedup, 100 * slowdown);
   };
   std::println("Compile speed and extra run time, estimated from the rows:\n");
-  print_line("program", shown, name_of);
+  print_line("program", shown, title_of);
   for (size_t p = 0; p < programs.size(); ++p) {
     print_line(programs[p].name, shown, [&](const Contestant& one) {
       return cell(one.estimates[p].speedup, one.estimates[p].slowdown);
@@ -67,7 +67,7 @@ void print_errors(const Contestants& all) {
   auto shown =
       all | std::views::filter([](const Contestant& one) { return one.errors.has_value(); });
   std::println("\nFalse negatives and false positives, as shares of the hot functions:\n");
-  print_line("property", shown, name_of);
+  print_line("property", shown, title_of);
   for (const PropertyRow& row : kProperties) {
     print_line(row.name, shown, [&](const Contestant& one) {
       return std::format("{:.1f}% {:5.1f}%", 100 * one.errors->false_negatives(row.id),

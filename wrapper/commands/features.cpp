@@ -1,4 +1,5 @@
 #include <print>
+#include <set>
 
 #include "base/installation.h"
 #include "base/text.h"
@@ -6,7 +7,7 @@
 #include "predictor/generated/families.h"
 #include "predictor/generated/forest.h"
 #include "predictor/generated/pool.h"
-#include "predictor/generated/tree_file.h"
+
 #include "wrapper/commands/commands.h"
 
 namespace mlwrap::commands {
@@ -43,6 +44,30 @@ Result<std::vector<Expression>> features_given(const FeaturesOptions& options) {
   return features;
 }
 
+void add_words(const Pattern& pattern, std::set<Word>& words) {
+  for (const Term& term : pattern) {
+    words.insert(term.kind);
+    for (const Criterion& test : term.tests) {
+      words.insert(test.attribute);
+      if (test.kind == Criterion::Kind::is_word) words.insert(static_cast<Word>(test.value));
+      add_words(test.pattern, words);
+    }
+  }
+}
+
+// A misspelt word would only give a column of zeros.
+void warn_of_strange_words(const std::vector<Expression>& features, Specimens trees) {
+  std::set<Word> strange;
+  for (const Expression& feature : features) {
+    strange.insert(feature.subject);
+    add_words(feature.pattern, strange);
+  }
+  strange.erase(Word::none);
+  for (const Specimen* tree : trees)
+    std::erase_if(strange, [&](Word word) { return tree->has(word); });
+  for (const Word word : strange) complain("no tree has the word " + mlwrap::quoted(text_of(word)));
+}
+
 std::string csv_field(std::string_view text) {
   std::string field = "\"";
   for (const char c : text) field.append(c == '"' ? 2 : 1, c);
@@ -50,17 +75,16 @@ std::string csv_field(std::string_view text) {
 }
 
 Result<> print_dump(const std::string& folder, const std::string& output) {
-  const auto files = tree_files(folder);
-  if (!files) {
-    return failure(
-        "nothing was compiled with mlwrap's plugin; give one compile with -c, or a build "
-        "that uses CC=\"mlwrap gcc\"");
-  }
   std::string all;
-  for (const std::string& file : *files) {
-    const auto text = read_file(file);
+  for (const std::string& name : names_in_folder(folder).value_or(Arguments{})) {
+    const auto text = read_file(absolute_path(name, folder));
     if (!text) return failure(text.error());
     all += *text;
+  }
+  if (all.empty()) {
+    return failure(
+        "no function was compiled with mlwrap's plugin; give one compile with -c and "
+        "without -flto, or a build that uses CC=\"mlwrap gcc\"");
   }
   if (!output.empty()) return replace_file(output, all);
   return write_all(STDOUT_FILENO, all) ? Result<>() : system_failure("stdout");
@@ -116,6 +140,7 @@ Result<> features_evaluate(const FeaturesOptions& options) {
   const auto features = features_given(options);
   if (!features) return failure(features.error());
   return with_trees(options, [&](Specimens trees) -> Result<> {
+    warn_of_strange_words(*features, trees);
     std::string line = options.loops ? "function,loop" : "function";
     for (const Expression& feature : *features) line += "," + csv_field(feature.text());
     std::println("{}", line);

@@ -97,7 +97,9 @@ Result<> add_scores(const Result<Scores>& scores, Json& json) {
 
 Result<> add_contest(Course& course, const Chooser* given, Json& json) {
   const Instances& instances = course.instances;
-  json = {{"instances", instances.size()}, {"programs", course.programs()}};
+  json = {{"instances", instances.size()},
+          {"functions", instances.function_count()},
+          {"programs", course.programs()}};
   if (instances.size() > 0) json["settings"] = instances.gains.front().size();
   if (given != nullptr) {
     if (const auto score = judge(instances, *given); score && instances.size() > 0)
@@ -115,8 +117,9 @@ Result<> add_contest(Course& course, const Chooser* given, Json& json) {
 }
 
 void print_contest(const SpaceRow& space, const Json& json) {
-  std::println("{}: {} {} of {} programs, {} settings", space.name, json["instances"].dump(),
-               space.instances, json["programs"].dump(), json.value("settings", 0));
+  std::println("{}: {} {} and {} settings; the mean gain of {} functions of {} programs",
+               space.name, json["instances"].dump(), space.instances, json.value("settings", 0),
+               json["functions"].dump(), json["programs"].dump());
   if (json.contains("model")) std::println("  The model gains {}", cell_of(json["model"]));
   if (json.contains("leave_one_out")) {
     std::println("  {:<26}{:<24}{}", "", "leave one out", "leave one program out");

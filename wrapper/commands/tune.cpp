@@ -106,6 +106,7 @@ Result<> search_project(const Workshop& workshop) {
     return checkpoint->save();
   };
   const std::string modes = workshop.modes_folder();
+  const Costs plain_sizes = options.goal != Goal::compile ? code_sizes(plain, state) : Costs();
   if (options.goal != Goal::run) {
     auto done = search(state, options.timed, std::bind_front(&tuning::Lab::try_modes, &lab), save);
     if (!done) return done;
@@ -128,14 +129,15 @@ Result<> search_project(const Workshop& workshop) {
   }
   progress.clear();
   if (options.goal != Goal::run) print_findings(plain, state);
-  if (options.goal != Goal::compile) print_extras(workshop, *extras);
+  if (options.goal != Goal::compile)
+    print_extras(workshop, *extras, plain_sizes, code_sizes(*last, state));
   std::print(
       "\nAfter {} trials the project compiles in {:.1f} s, not {:.1f} s, and takes {:+.2f}% {}.\n"
       "Use the modes with:  mlwrap config --project modes={}\n"
-      "Learn from the rows: mlwrap train {}/training.rows\n",
+      "Learn from the rows: mlwrap train {}{}/training.rows\n",
       state.trials + extras->search.trials, compile_seconds(*last), compile_seconds(plain),
       100 * ((last->total() / plain.total()) - 1), options.timed ? "run time" : "instructions",
-      modes, options.folder);
+      modes, options.goal == Goal::run ? "--goal run " : "", options.folder);
   return {};
 }
 

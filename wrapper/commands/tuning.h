@@ -61,7 +61,10 @@ struct FoundExtras {
 };
 
 Result<FoundExtras> search_extras(const Workshop& workshop, const SearchState& hot);
-void print_extras(const Workshop& workshop, const FoundExtras& found);
+// The bytes of code in the objects that are on disk now, for the units with hot functions.
+Costs code_sizes(const Trial& trial, const SearchState& hot);
+void print_extras(const Workshop& workshop, const FoundExtras& found, Costs plain_sizes,
+                  Costs sizes);
 
 Result<> bisect_project(const Workshop& workshop);
 

@@ -9,7 +9,7 @@
 namespace mlwrap {
 namespace {
 
-constexpr size_t kTraceBytes = size_t{1} << 20;
+constexpr size_t kProbeTraceBytes = size_t{1} << 20;
 
 // A source for a probe, which leaves nothing on any disk.
 struct ProbeSource {
@@ -67,7 +67,7 @@ protocol::Recalled SliceFinder::facts() {
   Command probe = compiler_with(options_.probing, {"-x", "c", source.path});
   probe.arguments.append_range(gcc::kFactsOptions);
   probe.environment.emplace_back("LC_ALL=C");
-  const cache::Trace trace(kTraceBytes);
+  const cache::Trace trace(kProbeTraceBytes);
   trace.attach(probe);
   const auto finished = run_probe(probe);
   std::vector<cache::Event> events = trace.events();

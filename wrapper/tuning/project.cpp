@@ -17,7 +17,9 @@ bool follows(const CompileRecord& record, const Pins& pins) {
   for (size_t i = 0; i < record.decisions.size(); ++i) {
     const Decision& decision = record.decisions[i];
     const NamedMode* pin = pins.find(record.source, record.facts.functions[i].symbol.name);
-    if (decision.reason == Reason::remembered) continue;
+    if (pin != nullptr && decision.reason == Reason::remembered &&
+        decision.mode.extras == pin->mode.extras)
+      continue;
     if (pin == nullptr || decision.reason != Reason::pin || decision.mode != pin->mode)
       return false;
   }

@@ -69,8 +69,12 @@ bool FunctionRun::prepare_unroller(bool open) {
   unroller_ran_ = true;
   if (outcome_.loops.empty()) return true;
   if (around_.shows_trees) send_bytes(around_.channel, Frame::of(Trees{loop_trees()}).bytes());
-  if (extras.learned_factors && !user_forbids_unrolling())
-    extras.loop_factors = ask_model(loop_trees()).loop_factors;
+  if (extras.learned_factors && !user_forbids_unrolling()) {
+    for (const LoopFactor& chosen : ask_model(loop_trees()).loop_factors) {
+      if (extras.factor_of(chosen.loop) == kOwnFactor) extras.loop_factors.push_back(chosen);
+    }
+    std::ranges::sort(extras.loop_factors);
+  }
   outcome_.refused_a_pass |= set_factors(extras, outcome_.guards);
   return true;
 }
@@ -95,6 +99,9 @@ void FunctionRun::end() {
   around_.gates.restore_effort();
   outcome_.extras = std::move(mode_.extras);
   outcome_.extras.learned_factors = outcome_.extras.learned_order = false;
+  std::erase_if(outcome_.extras.loop_factors, [&](const LoopFactor& pinned) {
+    return !std::ranges::contains(outcome_.loops, pinned.loop, &LoopOutcome::number);
+  });
 }
 
 }  // namespace mlwrap::plugin

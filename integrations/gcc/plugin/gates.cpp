@@ -84,10 +84,13 @@ bool Gates::lower_effort(const Mode& mode) {
 }
 
 bool Gates::raise_effort(GuardSet guards) {
-  bool changed = flag_vect_cost_model < VECT_COST_MODEL_DYNAMIC;
+  bool changed =
+      flag_vect_cost_model < VECT_COST_MODEL_DYNAMIC && !OPTION_SET_P(flag_vect_cost_model);
   if (changed) saved_cost_model_ = std::exchange(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
   if ((guards & bit(Guard::straight_select)) != 0) return changed;
-  for (const auto option : kO3LoopOptions) changed |= set_option(global_options.*option, 1);
+  for (const auto option : kO3LoopOptions) {
+    if (global_options_set.*option == 0) changed |= set_option(global_options.*option, 1);
+  }
   return changed;
 }
 

@@ -27,7 +27,8 @@ class Gates {
   // Lowers the options through which passes that always run can work less hard.
   // Returns whether any changed.
   bool lower_effort(const Mode& mode);
-  // Sets the options with which -O3 treats loops. Returns whether any changed.
+  // Sets the options with which -O3 treats loops, but none that the user has set. Returns whether
+  // any changed.
   bool raise_effort(GuardSet guards);
   void restore_effort();
 

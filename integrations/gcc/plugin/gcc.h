@@ -16,6 +16,7 @@
 
 #include "base/frame.h"
 #include "predictor/unit.h"
+#include "predictor/words.h"
 
 // clang-format off
 #include <gcc-plugin.h>

@@ -8,7 +8,7 @@ namespace {
 
 // These keep the search linear in the size of the function.
 constexpr size_t kMostPhis = 64;
-constexpr size_t kMostSteps = 4;
+constexpr size_t kMostOperations = 4;
 constexpr int kMostTestsAbove = 32;
 // Jump threading can follow a state machine further than the search below does.
 constexpr size_t kFewestStates = 5;
@@ -44,7 +44,7 @@ tree operand_of(gimple* statement) {
 // The casts, and the operations with a constant, that lead to the value. The last comes first.
 std::vector<gimple*> steps_to(tree value) {
   std::vector<gimple*> steps;
-  while (value != NULL_TREE && TREE_CODE(value) == SSA_NAME && steps.size() < kMostSteps) {
+  while (value != NULL_TREE && TREE_CODE(value) == SSA_NAME && steps.size() < kMostOperations) {
     gimple* step = SSA_NAME_DEF_STMT(uncopied(value));
     if (!is_gimple_assign(step)) break;
     const gimple_rhs_class kind = gimple_assign_rhs_class(step);

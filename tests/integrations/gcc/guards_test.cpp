@@ -8,7 +8,7 @@
 namespace mlwrap {
 namespace {
 
-struct Case {
+struct GuardCase {
   const char* name;
   Guard guard;
   const char* source;
@@ -36,33 +36,33 @@ constexpr const char* kSameCode =
 constexpr const char* kRunsInASmallStack =
     "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; ./a.out";
 
-constexpr std::array kCases{
-    Case{"HardeningKeepsItsTrap", Guard::instrumented, R"(
+constexpr std::array kGuardCases{
+    GuardCase{"HardeningKeepsItsTrap", Guard::instrumented, R"(
       void use(int*) __attribute__((nonnull));
       void f(int* p) { use((int*)(long)LATE(p, 0)); })",
-         "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
-    Case{"RecursionBehindAnAnd", Guard::recursion, R"(
+              "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
+    GuardCase{"RecursionBehindAnAnd", Guard::recursion, R"(
       #ifdef OTHER
       _Bool all(volatile int*);
       int main(void) { volatile int n = 1000000; return !all(&n); }
       #else
       _Bool all(volatile int* n) { return *n == 0 || ((*n)-- > 0 && all(n)); }
       #endif)",
-         kRunsInASmallStack, bit(Guard::tail_call)},
-    Case{"TailCallWhoseErrorIsPassedOn", Guard::tail_call, R"(
+              kRunsInASmallStack, bit(Guard::tail_call)},
+    GuardCase{"TailCallWhoseErrorIsPassedOn", Guard::tail_call, R"(
       #ifdef OTHER
       int odd(int n) { return even(n - 1); }
       int main(void) { return even(1000000); }
       #else
       int even(int n) { if (!n) return 0; int error = odd(n); if (same(error)) return error; return 0; }
       #endif)",
-         kRunsInASmallStack, bit(Guard::select)},
-    Case{"ConstantWithoutADefinition", Guard::link_assertion, R"(
+              kRunsInASmallStack, bit(Guard::select)},
+    GuardCase{"ConstantWithoutADefinition", Guard::link_assertion, R"(
       #include <algorithm>
       struct Pool { static const int kLimit = 64; };
       int f(int n) { return odd(std::min(n, Pool::kLimit)); })",
-         "$CC -x c++ -c a.c; test $(nm -u a.o | grep -c kLimit) = 0", bit(Guard::tail_call)},
-    Case{"FeatureThatIsCompiledOut", Guard::constant_branch, R"(
+              "$CC -x c++ -c a.c; test $(nm -u a.o | grep -c kLimit) = 0", bit(Guard::tail_call)},
+    GuardCase{"FeatureThatIsCompiledOut", Guard::constant_branch, R"(
       volatile int noise;
       int f(int packed, int loud) {
         int error = 0;
@@ -72,68 +72,70 @@ constexpr std::array kCases{
         if (packed) missing(loud);
         return 0;
       })",
-         kNothingUndefined},
-    Case{"FeatureThatAFlagRefuses", Guard::constant_branch, R"(
+              kNothingUndefined},
+    GuardCase{"FeatureThatAFlagRefuses", Guard::constant_branch, R"(
       volatile int noise;
       static inline void refuse(int packed) { if (packed) { noise++; __builtin_trap(); } }
       void f(int n) { int packed = n > 1; refuse(packed); noise++; if (packed) missing(n); })",
-         kNothingUndefined},
-    Case{"FeatureThatAFieldSwitchesOff", Guard::constant_branch,
-         "void f(int* p) { if (LATE(p, 0)) missing(1); }", kNothingUndefined},
-    Case{"FeatureAboveTheHighestLevel", Guard::constant_branch, R"(
+              kNothingUndefined},
+    GuardCase{"FeatureThatAFieldSwitchesOff", Guard::constant_branch,
+              "void f(int* p) { if (LATE(p, 0)) missing(1); }", kNothingUndefined},
+    GuardCase{"FeatureAboveTheHighestLevel", Guard::constant_branch, R"(
       static inline int level(int wanted) { return wanted > 1 ? 1 : wanted; }
       void f(int wanted, volatile int* p) { int now = level(wanted); if (*p) now = *p = 0; if (is(now, 5)) missing(1); })",
-         kNothingUndefined},
-    Case{"CompilersOwnProfile", Guard::feedback, kUnit,
-         "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s "
-         "plain.s"},
-    Case{"SmallCodeStaysSmall", Guard::size, kUnit,
-         "$CC -Os -c a.c; ours=$(size a.o); gcc -Os -c a.c; test \"$ours\" = \"$(size a.o)\""},
-    Case{"RedBuildStaysRed", Guard::fatal_warnings, R"(
+              kNothingUndefined},
+    GuardCase{
+        "CompilersOwnProfile", Guard::feedback, kUnit,
+        "F='-fprofile-use -Wno-missing-profile -S a.c'; $CC $F; gcc -O2 $F -o plain.s; cmp a.s "
+        "plain.s"},
+    GuardCase{"SmallCodeStaysSmall", Guard::size, kUnit,
+              "$CC -Os -c a.c; ours=$(size a.o); gcc -Os -c a.c; test \"$ours\" = \"$(size a.o)\""},
+    GuardCase{"RedBuildStaysRed", Guard::fatal_warnings, R"(
       int table[4];
       int f(int* p) { return table[LATE(p, 9)]; })",
-         "$CC -Wall -Werror -c a.c && exit 1; true"},
-    Case{"RedByPragmaStaysRed", Guard::fatal_warnings, R"(
+              "$CC -Wall -Werror -c a.c && exit 1; true"},
+    GuardCase{"RedByPragmaStaysRed", Guard::fatal_warnings, R"(
       #pragma GCC diagnostic error "-Warray-bounds"
       int table[4];
       int f(int* p) { return table[LATE(p, 9)]; })",
-         "$CC -c a.c && exit 1; true"},
-    Case{"FrameStaysUnderItsLimit", Guard::fatal_frame_limit, R"(
+              "$CC -c a.c && exit 1; true"},
+    GuardCase{"FrameStaysUnderItsLimit", Guard::fatal_frame_limit, R"(
       int f(int x) { int room[500]; return LATE(room + 7, x); })",
-         "$CC -Werror=frame-larger-than=1000 -c a.c"},
-    Case{"BuildBugOn", Guard::error_call, R"(
+              "$CC -Werror=frame-larger-than=1000 -c a.c"},
+    GuardCase{"BuildBugOn", Guard::error_call, R"(
       void bug(void) __attribute__((error("BUILD_BUG_ON")));
       void f(int* p) { if (LATE(p, 1) != 1) bug(); })",
-         "$CC -c a.c", bit(Guard::constant_branch)},
-    Case{"FortifyStillRefusesOpenWithoutMode", Guard::error_call, R"(
+              "$CC -c a.c", bit(Guard::constant_branch)},
+    GuardCase{
+        "FortifyStillRefusesOpenWithoutMode", Guard::error_call, R"(
       #include <fcntl.h>
       int f(const char* name, int* p) { return open(name, LATE(p, FLAGS)); })",
-         "F='-D_FORTIFY_SOURCE=2 -c a.c -DFLAGS'; $CC $F=O_RDONLY -o b.o; $CC $F=O_CREAT && exit "
-         "1; true",
-         bit(Guard::constant_test)},
-    Case{"ConstantIsSeenAsConstant", Guard::constant_test, R"(
+        "F='-D_FORTIFY_SOURCE=2 -c a.c -DFLAGS'; $CC $F=O_RDONLY -o b.o; $CC $F=O_CREAT && exit "
+        "1; true",
+        bit(Guard::constant_test)},
+    GuardCase{"ConstantIsSeenAsConstant", Guard::constant_test, R"(
       static inline int known(int x) { return __builtin_constant_p(x); }
       int place;
       int main(void) { return !known(LATE(&place, 5)); })",
-         "$CC -c a.c; gcc a.o; ./a.out"},
-    Case{"SumOverAConstTable", Guard::constant_branch, R"(
+              "$CC -c a.c; gcc a.o; ./a.out"},
+    GuardCase{"SumOverAConstTable", Guard::constant_branch, R"(
       static const int table[] = {1, 2, 3, 4};
       void f(void) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) missing(sum); })",
-         kNothingUndefined},
-    Case{"VariableReadForADeadArm", Guard::constant_branch, R"(
+              kNothingUndefined},
+    GuardCase{"VariableReadForADeadArm", Guard::constant_branch, R"(
       static const int table[] = {1, 2, 3, 4};
       int f(void) {
         int sum = 0, other = missing_variable;
         for (int i = 0; i < 4; i++) sum += table[i];
         return sum == 10 ? 1 : 1000 / other;
       })",
-         kNothingUndefined, bit(Guard::straight_select)},
-    Case{"TableNamedByADeadArm", Guard::constant_branch, R"(
+              kNothingUndefined, bit(Guard::straight_select)},
+    GuardCase{"TableNamedByADeadArm", Guard::constant_branch, R"(
       static const int table[] = {1, 2, 3, 4};
       static void (*const calls[])(int) = {missing, 0};
       void f(int n) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) calls[n](n); })",
-         kNothingUndefined},
-    Case{"StateMachineWithNoOtherState", Guard::constant_branch, R"(
+              kNothingUndefined},
+    GuardCase{"StateMachineWithNoOtherState", Guard::constant_branch, R"(
       int f(const char* text) {
         for (int state = 1;; text++) {
           if (is(state, 1)) state = odd(*text) ? 2 : 1;
@@ -141,41 +143,41 @@ constexpr std::array kCases{
           else missing(state);
         }
       })",
-         "$CC -c a.c; test $(nm -u a.o | grep -c missing) = 0"},
-    Case{"LinkError", Guard::link_assertion, R"(
+              "$CC -c a.c; test $(nm -u a.o | grep -c missing) = 0"},
+    GuardCase{"LinkError", Guard::link_assertion, R"(
       void link_error(void);
       void f(int* p) { if (LATE(p, 1) != 1) link_error(); })",
-         kNothingUndefined, bit(Guard::constant_branch)},
-    Case{"SquareNeedsNoMathsLibrary", Guard::helper_call, R"(
+              kNothingUndefined, bit(Guard::constant_branch)},
+    GuardCase{"SquareNeedsNoMathsLibrary", Guard::helper_call, R"(
       #include <math.h>
       double f(double x, int* p) { return x * pow(3, LATE(p, 2)); })",
-         kNothingUndefined},
-    Case{"WideDivisionNeedsNoHelper", Guard::helper_call, R"(
+              kNothingUndefined},
+    GuardCase{"WideDivisionNeedsNoHelper", Guard::helper_call, R"(
       unsigned __int128 f(unsigned __int128 x, int* p) { return x / LATE(p, 8); })",
-         kNothingUndefined},
-    Case{"ComparisonNeedsNoLibrary", Guard::string_call, R"(
+              kNothingUndefined},
+    GuardCase{"ComparisonNeedsNoLibrary", Guard::string_call, R"(
       int f(char* a, char* b, int* p) { return __builtin_memcmp(a, b, LATE(p, 8)) == 0; })",
-         kNothingUndefined},
-    Case{"HoistedProductIsNotFused", Guard::floating_point, R"(
+              kNothingUndefined},
+    GuardCase{"HoistedProductIsNotFused", Guard::floating_point, R"(
       void f(double* c, double a, double b, int n) { for (int i = 0; i < n; i++) c[i] = a * b - c[i]; })",
-         "$CC -mfma -S a.c; gcc -O2 -mfma -S a.c -o plain.s; diff -I ident a.s plain.s"},
-    Case{"MutualRecursionWithALocalArray", Guard::tail_call_scope, R"(
+              "$CC -mfma -S a.c; gcc -O2 -mfma -S a.c -o plain.s; diff -I ident a.s plain.s"},
+    GuardCase{"MutualRecursionWithALocalArray", Guard::tail_call_scope, R"(
       #ifdef OTHER
       int odd(int n) { return n == 0 ? 0 : even(n - 1); }
       int main(void) { return !even(10000000); }
       #else
       int even(int n) { int steps[2] = {1, 1}; return n == 0 ? 1 : odd(n - loaded(steps + (n & 1))); }
       #endif)",
-         kRunsInASmallStack},
-    Case{"MutualRecursionWithTheResultInMemory", Guard::tail_call, R"(
+              kRunsInASmallStack},
+    GuardCase{"MutualRecursionWithTheResultInMemory", Guard::tail_call, R"(
       #ifdef OTHER
       int odd(int n) { return n == 0 ? 0 : even(n - 1); }
       int main(void) { return !even(10000000); }
       #else
       int even(int n) { int result[2]; return n == 0 ? 1 : LATE(result + 1, odd(n - 1)); }
       #endif)",
-         kRunsInASmallStack},
-    Case{"SelfRecursion", Guard::recursion, R"(
+              kRunsInASmallStack},
+    GuardCase{"SelfRecursion", Guard::recursion, R"(
       long down(long, int*);
       #ifdef OTHER
       int main(void) { int place; return down(10000000, &place) != 0; }
@@ -186,47 +188,47 @@ constexpr std::array kCases{
         return down(n - 1, p) | zero;
       }
       #endif)",
-         kRunsInASmallStack},
-    Case{"SelectBesideACall", Guard::select, R"(
+              kRunsInASmallStack},
+    GuardCase{"SelectBesideACall", Guard::select, R"(
       int f(int secret, int a, int b) { missing(secret ? a : b); return 0; })",
-         "$CC -S a.c; grep -q cmov a.s"},
-    Case{"ConstantTimeSelect", Guard::straight_select, R"(
+              "$CC -S a.c; grep -q cmov a.s"},
+    GuardCase{"ConstantTimeSelect", Guard::straight_select, R"(
       int f(int secret, int a, int b) { return secret ? a : b; })",
-         "$CC -S a.c; grep -q cmov a.s"},
-    Case{"AssemblyInADeadArm", Guard::assembly, R"(
+              "$CC -S a.c; grep -q cmov a.s"},
+    GuardCase{"AssemblyInADeadArm", Guard::assembly, R"(
       void f(int* p) { if (LATE(p, 1) != 1) asm volatile("call nowhere"); })",
-         kNothingUndefined, bit(Guard::straight_select)},
-    Case{"PatchedCallKeepsItsForm", Guard::assembly_memory, R"(
+              kNothingUndefined, bit(Guard::straight_select)},
+    GuardCase{"PatchedCallKeepsItsForm", Guard::assembly_memory, R"(
       struct { void* other[3]; void (*op)(void); } ops;
       void f(int n, int* p) {
         while (n--) asm volatile("call *%[op]" : : [op] "m"(ops.other[LATE(p, 2)]) : "memory");
       })",
-         R"($CC -fno-pie -S a.c; grep -q 'call \*ops+16' a.s)"},
-    Case{"ImmediateOperand", Guard::assembly_memory, R"(
+              R"($CC -fno-pie -S a.c; grep -q 'call \*ops+16' a.s)"},
+    GuardCase{"ImmediateOperand", Guard::assembly_memory, R"(
       void f(int* p) { asm volatile(".long %c0" : : "i"(LATE(p, 2))); })",
-         "$CC -c a.c"},
-    Case{"IntrinsicGetsItsConstant", Guard::intrinsic, R"(
+              "$CC -c a.c"},
+    GuardCase{"IntrinsicGetsItsConstant", Guard::intrinsic, R"(
       #include <emmintrin.h>
       __m128i f(__m128i v, int* p) { return _mm_slli_si128(v, LATE(p, 2)); })",
-         "$CC -c a.c"},
-    Case{"SetjmpKeepsItsRegisters", Guard::unusual_frame, R"(
+              "$CC -c a.c"},
+    GuardCase{"SetjmpKeepsItsRegisters", Guard::unusual_frame, R"(
       #include <setjmp.h>
       jmp_buf back;
       int f(int n) { int i = 0; if (setjmp(back)) return i; for (; i < n; i++) missing(i * 3); return n; })",
-         kSameCode},
-    Case{"UnrollPragma", Guard::loop_pragma, R"(
+              kSameCode},
+    GuardCase{"UnrollPragma", Guard::loop_pragma, R"(
       void f(void) {
         #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) missing(i);
       })",
-         "$CC -S a.c; test $(grep -c missing a.s) = 4"},
-    Case{"SectionNamesNoDiscardedCode", Guard::section, R"(
+              "$CC -S a.c; test $(grep -c missing a.s) = 4"},
+    GuardCase{"SectionNamesNoDiscardedCode", Guard::section, R"(
       __attribute__((section(".exit.text"), noipa)) void on_exit_only(int n) { }
       __attribute__((section(".init.text"))) void f(int* p) { if (LATE(p, 1) != 1) on_exit_only(1); })",
-         "$CC -S a.c; test $(grep -cE '(call|jmp).on_exit_only' a.s) = 0"},
+              "$CC -S a.c; test $(grep -cE '(call|jmp).on_exit_only' a.s) = 0"},
 };
 
-class GuardTest : public Sandbox, public testing::WithParamInterface<Case> {};
+class GuardTest : public Sandbox, public testing::WithParamInterface<GuardCase> {};
 
 TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
   const std::string guard(kGuards[index_of(GetParam().guard)].name);
@@ -250,11 +252,12 @@ TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(All, GuardTest, testing::ValuesIn(kCases), kByName);
+INSTANTIATE_TEST_SUITE_P(All, GuardTest, testing::ValuesIn(kGuardCases), kByName);
 
 TEST(Guards, EachHasACase) {
   for (const GuardRow& row : kGuards) {
-    EXPECT_NE(std::ranges::find(kCases, row.id, &Case::guard), kCases.end()) << row.name;
+    EXPECT_NE(std::ranges::find(kGuardCases, row.id, &GuardCase::guard), kGuardCases.end())
+        << row.name;
   }
 }
 
