@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 from .corpus import CORPUS
 from .databases import POSTGRESQL, SQLITE
+from .extras.programs import LOOP_PROGRAMS
 from .project import Project, Role
 from .shell import BenchError
 
-PROJECTS = (SQLITE, POSTGRESQL, *CORPUS)
+PROJECTS = (SQLITE, POSTGRESQL, *CORPUS, *LOOP_PROGRAMS)
 GROUPS = {
     "all": PROJECTS,
     "corpus": CORPUS,
+    "loops": LOOP_PROGRAMS,
     "training": tuple(project for project in PROJECTS if project.role is Role.TRAINING),
     "held-out": tuple(project for project in PROJECTS if project.role is Role.HELD_OUT),
 }

@@ -43,6 +43,17 @@ TEST_F(FormatsTest, StoredModelsAndRowsAreRead) {
   EXPECT_GT(judged["oracle"]["speedup"], 1);
 }
 
+TEST_F(FormatsTest, TreesAndChoosersAreRead) {
+  EXPECT_EQ(ok("mlwrap features evaluate sum.trees --loops -f 'count(set[1: mem])' | tail -2 | sort"),
+            "\"fill\",1,1\n\"total\",1,0\n");
+  Json model = Json::parse(read("model.json"));
+  model.update(Json::parse(read("choosers.json")));
+  write("model.json", model.dump());
+  write("sum.c", kUnit);
+  ok("MLWRAP_PROFILE=profile MLWRAP_MODEL=model.json mlwrap gcc -O2 -fno-tree-vectorize -c sum.c");
+  EXPECT_EQ(function("sum.c", "total")["extras"], "UNROLL.FACTOR.1=4");
+}
+
 TEST_F(FormatsTest, ProfileModesAndModelAreUsed) {
   write("sum.c", kUnit);
   ok("MLWRAP_PROFILE=profile MLWRAP_MODES=modes MLWRAP_MODEL=model.json mlwrap gcc -O2 -c sum.c");

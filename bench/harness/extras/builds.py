@@ -59,8 +59,9 @@ def tuned(builder: Builder, projects: Sequence[Project], options: argparse.Names
         folder = site.folder / "tuned"
         if not (folder / "modes").exists():
             tune(site, builder, folder, "--goal", "run")
-        variant = Variant("tuned", Launcher.MLWRAP, policy="balanced", modes=folder / "modes")
-        faulty |= not _compare(builder, site, [variant], options)
+        variants = [Variant(f"tuned-{policy}", Launcher.MLWRAP, policy=policy,
+                            modes=folder / "modes") for policy in ("balanced", "fast")]
+        faulty |= len(_compare(builder, site, variants, options)) < len(variants)
     return int(faulty)
 
 

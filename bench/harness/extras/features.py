@@ -23,15 +23,15 @@ def time_evaluator(mlwrap: Mlwrap, state: Path, rows: Sequence[Path]) -> None:
     """Each time includes reading the trees."""
     trees = [file.with_suffix(".trees") for file in rows]
     listing = state.with_name("generated.features")
-    for kind, options in (("functions", []), ("loops", ["--loops"])):
+    for kind in ("functions", "loops"):
+        chosen: list[str | Path] = [*trees, "--loops"] if kind == "loops" else [*trees]
         start = time.perf_counter()
-        listing.write_text(mlwrap.call(state, "features", "generate", *trees, *options,
-                                       "--count", str(_FEATURES)))
-        generated = time.perf_counter()
-        table = mlwrap.call(state, "features", "evaluate", *trees, *options, "--from", listing)
-        lines = table.count("\n") - 1
-        print(f"{lines} {kind}: {len(listing.read_text().splitlines())} distinct features found in "
-              f"{generated - start:.1f} s, and evaluated in {time.perf_counter() - generated:.1f} s")
+        listing.write_text(mlwrap.call(state, "features", "generate", *chosen, f"-n{_FEATURES}"))
+        found = time.perf_counter()
+        table = mlwrap.call(state, "features", "evaluate", *chosen, "--from", listing)
+        end = time.perf_counter()
+        print(f"{len(table.splitlines()) - 1} {kind}: {len(listing.read_text().splitlines())} "
+              f"features found in {found - start:.1f} s, and evaluated in {end - found:.1f} s")
 
 
 def cost_in_compiles(builder: Builder, rows: Mapping[Project, Path],

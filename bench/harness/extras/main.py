@@ -9,7 +9,7 @@ from ..search import search_all
 from ..workspace import absolute_path, add_location_options, positive_int
 from . import builds, features
 
-_DEFAULT_PROJECTS = {"contest": "corpus", "learned": "held-out", "tuned": "corpus",
+_DEFAULT_PROJECTS = {"contest": "corpus", "learned": "held-out", "tuned": "loops",
                      "evaluator": "corpus", "cost": "held-out"}
 
 
