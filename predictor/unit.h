@@ -129,6 +129,8 @@ struct FunctionOutcome {
   // Those that the guards left it, with the model's answers.
   Extras extras;
   std::vector<LoopOutcome> loops;
+  // By the wall, to make trees and have the model's answers. The steps' times include it.
+  uint32_t asking_us = 0;
 
   // Whether it tells what every step does to the function.
   [[nodiscard]] bool is_labelled() const { return !refused_a_pass && traces.size() == kStepCount; }
@@ -137,7 +139,7 @@ struct FunctionOutcome {
   }
   static auto fields(auto& self) {
     return std::tie(self.guards, self.refused_a_pass, self.step_us, self.mandatory_us, self.traces,
-                    self.mandatory_load, self.extras, self.loops);
+                    self.mandatory_load, self.extras, self.loops, self.asking_us);
   }
 };
 

@@ -15,7 +15,7 @@ def object_digests(site: Site, variant: Variant) -> dict[str, str]:
     """Maps each object that can be expected to repeat to a hash of its bytes."""
     tree = site.kept(variant)
     return {name: hashlib.sha256((tree / name).read_bytes()).hexdigest()
-            for name in _objects(tree)
+            for name in objects_in(tree)
             if not any(map(Path(name).match, site.project.unrepeatable_objects))}
 
 
@@ -41,16 +41,16 @@ def differing_answers(site: Site, variant: Variant, launcher: str) -> list[str]:
 
 def code_bytes(site: Site, variant: Variant) -> int:
     tree = site.kept(variant)
-    lines = capture(["size", "-A", *_objects(tree)], cwd=tree).decode().splitlines()
+    lines = capture(["size", "-A", *objects_in(tree)], cwd=tree).decode().splitlines()
     return sum(int(line.split()[1]) for line in lines if line.startswith(".text"))
 
 
-def _objects(tree: Path) -> list[str]:
+def objects_in(tree: Path) -> list[str]:
     return sorted(str(path.relative_to(tree)) for path in tree.rglob("*.o") if path.is_file())
 
 
 def _undefined(tree: Path) -> set[str]:
     listing = capture(["nm", "--undefined-only", "--print-file-name", "--portability",
-                       *_objects(tree)], cwd=tree)
+                       *objects_in(tree)], cwd=tree)
     entries = (line.split()[:2] for line in listing.decode().splitlines())
     return {f"{name} {symbol}" for name, symbol in entries if symbol not in _ALWAYS_PRESENT}

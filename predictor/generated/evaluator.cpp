@@ -138,10 +138,11 @@ float value_of(const Expression& feature, const Specimen& tree) {
          static_cast<float>(feature.form == mean ? std::max(tree.blocks(), 1U) : 1);
 }
 
-std::vector<float> values_of(const Expression& feature, Specimens trees) {
-  std::vector<float> values;
-  values.reserve(trees.size());
-  for (const Specimen* tree : trees) values.push_back(value_of(feature, *tree));
+std::vector<std::vector<float>> values_of(std::span<const Expression> features, Specimens trees) {
+  std::vector values(features.size(), std::vector<float>(trees.size()));
+  for (size_t t = 0; t < trees.size(); ++t) {
+    for (size_t f = 0; f < features.size(); ++f) values[f][t] = value_of(features[f], *trees[t]);
+  }
   return values;
 }
 

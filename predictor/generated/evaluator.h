@@ -9,6 +9,8 @@ namespace mlwrap {
 // It visits only the nodes of the kinds that the outermost pattern names, and what they lead to.
 float value_of(const Expression& feature, const Specimen& tree);
 
-std::vector<float> values_of(const Expression& feature, Specimens trees);
+// For each feature, its value on each tree. Many features at once are many times quicker, since
+// each tree is then fetched from memory only once.
+std::vector<std::vector<float>> values_of(std::span<const Expression> features, Specimens trees);
 
 }  // namespace mlwrap

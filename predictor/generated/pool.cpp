@@ -6,45 +6,51 @@ namespace mlwrap {
 namespace {
 
 constexpr size_t kMostBarrenDraws = 2000;
+constexpr size_t kLargestBatch = 1000;
 
 size_t hash_of(std::string_view bytes) { return std::hash<std::string_view>()(bytes); }
 
 }  // namespace
 
-Result<bool> Pool::offer(Result<Sentence> sentence) {
-  if (!sentence) return failure(sentence.error());
-  if (!texts_.insert(hash_of(sentence->text)).second) return false;
-  auto feature = Expression::parse(sentence->text);
-  if (!feature)
-    return failure(grammar_->path() + ": it gives " + mlwrap::quoted(sentence->text) +
-                   ", which is no feature: " + feature.error());
-  std::vector<float> values = values_of(*feature, trees_);
-  const std::string_view bytes(reinterpret_cast<const char*>(values.data()),
-                               values.size() * sizeof(float));
-  if (std::ranges::adjacent_find(values, std::not_equal_to()) == values.end() ||
-      !columns_.insert(hash_of(bytes)).second) {
-    return false;
+Result<> Pool::offer(size_t draws, const std::function<Result<Sentence>()>& draw) {
+  std::vector<Sentence> sentences;
+  std::vector<Expression> features;
+  for (size_t i = 0; i < draws; ++i) {
+    auto sentence = draw();
+    if (!sentence) return failure(sentence.error());
+    if (!texts_.insert(hash_of(sentence->text)).second) continue;
+    auto feature = Expression::parse(sentence->text);
+    if (!feature) {
+      return failure(grammar_->path() + ": it gives " + mlwrap::quoted(sentence->text) +
+                     ", which is no feature: " + feature.error());
+    }
+    sentences.push_back(std::move(*sentence));
+    features.push_back(std::move(*feature));
   }
-  features_.push_back(
-      std::make_shared<Generated>(std::move(*sentence), std::move(*feature), std::move(values)));
-  return true;
+  auto columns = values_of(features, trees_);
+  for (auto&& [sentence, feature, values] : std::views::zip(sentences, features, columns)) {
+    const std::string_view bytes(reinterpret_cast<const char*>(values.data()),
+                                 values.size() * sizeof(float));
+    if (std::ranges::adjacent_find(values, std::not_equal_to()) != values.end() &&
+        columns_.insert(hash_of(bytes)).second)
+      features_.push_back(
+          std::make_shared<Generated>(std::move(sentence), std::move(feature), std::move(values)));
+  }
+  return {};
 }
 
 Result<> Pool::fill(size_t count, Dice& dice) {
   for (size_t barren = 0; size() < count && barren < kMostBarrenDraws;) {
-    const auto kept = offer(grammar_->generate(dice));
-    if (!kept) return failure(kept.error());
-    barren = *kept ? 0 : barren + 1;
+    const size_t before = size();
+    const size_t draws = std::min(count - before, kLargestBatch);
+    if (auto drawn = offer(draws, [&] { return grammar_->generate(dice); }); !drawn) return drawn;
+    barren = size() > before ? 0 : barren + draws;
   }
   return {};
 }
 
 Result<> Pool::breed(size_t parent, size_t draws, Dice& dice) {
-  for (size_t draw = 0; draw < draws; ++draw) {
-    const auto kept = offer(grammar_->mutate(features_[parent]->sentence, dice));
-    if (!kept) return failure(kept.error());
-  }
-  return {};
+  return offer(draws, [&] { return grammar_->mutate(features_[parent]->sentence, dice); });
 }
 
 }  // namespace mlwrap

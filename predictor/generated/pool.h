@@ -1,6 +1,7 @@
 // Generated features with their values on a set of trees. None is constant, and no two are alike.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <unordered_set>
 
@@ -31,8 +32,8 @@ class Pool {
   [[nodiscard]] const Generated& operator[](size_t place) const { return *features_[place]; }
 
  private:
-  // Gives whether it was kept.
-  Result<bool> offer(Result<Sentence> sentence);
+  // Draws so many, and keeps the new ones.
+  Result<> offer(size_t draws, const std::function<Result<Sentence>()>& draw);
 
   const Grammar* grammar_;
   Specimens trees_;

@@ -8,7 +8,7 @@
 
 namespace mlwrap {
 
-enum class Word : uint32_t { none };
+enum class Word : uint32_t { none, last = UINT32_MAX };
 
 // The empty text gives `none`.
 Word word_for(std::string_view text);

@@ -162,7 +162,7 @@ class GrammarTest : public testing::Test {
         expect_possible(test.pattern);
         for (Term& inner : test.pattern) inner.tests.clear();
         const Expression alone{.pattern = {{term.kind, {test}}}};
-        EXPECT_GT(std::ranges::max(values_of(alone, trees_)), 0) << alone.text();
+        EXPECT_GT(std::ranges::max(values_of({&alone, 1}, trees_)[0]), 0) << alone.text();
       }
     }
   }

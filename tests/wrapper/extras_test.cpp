@@ -243,6 +243,7 @@ TEST_F(ExtrasTest, ModelChoosesForHotFunctionsOnlyIfItsGainIsConfirmed) {
   EXPECT_EQ(extras("MLWRAP_PROFILE=profile", "-fno-unroll-loops"), "PHASES.ORDER=forwprop,dce");
   EXPECT_EQ(extras("MLWRAP_PROFILE=profile"), chosen);
   EXPECT_THAT(factors(), testing::ElementsAre(8, 1));
+  EXPECT_GT(function("a.c", "mix")["asking_us"], 0);
   expect_plain_results();
   EXPECT_EQ(count("hits"), 0);
   EXPECT_EQ(extras("MLWRAP_PROFILE=profile"), chosen);

@@ -114,6 +114,7 @@ Json to_json(const CompileRecord& record) {
                          {"extras", summary_of(record.applied_mode(i).extras)},
                          {"loops", to_json(outcome.loops)},
                          {"features", by_name(kFeatures, facts.features.values)},
+                         {"asking_us", outcome.asking_us},
                          {"mandatory_us", outcome.mandatory_us},
                          {"property_us", by_name(kProperties, property_us(outcome))},
                          {"changed_by", steps_that_changed(outcome)}});

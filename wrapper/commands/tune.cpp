@@ -132,12 +132,12 @@ Result<> search_project(const Workshop& workshop) {
   if (options.goal != Goal::compile)
     print_extras(workshop, *extras, plain_sizes, code_sizes(*last, state));
   std::print(
-      "\nAfter {} trials the project compiles in {:.1f} s, not {:.1f} s, and takes {:+.2f}% {}.\n"
+      "\nAfter {} trials the project takes {:+.2f}% {}, and compiles in {:.1f} s.\n"
       "Use the modes with:  mlwrap config --project modes={}\n"
       "Learn from the rows: mlwrap train {}{}/training.rows\n",
-      state.trials + extras->search.trials, compile_seconds(*last), compile_seconds(plain),
-      100 * ((last->total() / plain.total()) - 1), options.timed ? "run time" : "instructions",
-      modes, options.goal == Goal::run ? "--goal run " : "", options.folder);
+      state.trials + extras->search.trials, 100 * ((last->total() / plain.total()) - 1),
+      options.timed ? "run time" : "instructions", compile_seconds(*last), modes,
+      options.goal == Goal::run ? "--goal run " : "", options.folder);
   return {};
 }
 

@@ -56,9 +56,9 @@ def tuned(builder: Builder, projects: Sequence[Project], options: argparse.Names
     faulty = False
     for project in projects:
         site = Site(project, options.work)
-        folder = site.folder / "tuned"
+        folder = site.folder / f"tuned-{options.goal}"
         if not (folder / "modes").exists():
-            tune(site, builder, folder, "--goal", "run")
+            tune(site, builder, folder, "--goal", options.goal)
         variants = [Variant(f"tuned-{policy}", Launcher.MLWRAP, policy=policy,
                             modes=folder / "modes") for policy in ("balanced", "fast")]
         faulty |= len(_compare(builder, site, variants, options)) < len(variants)

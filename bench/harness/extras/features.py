@@ -1,17 +1,15 @@
 """What generated features cost: in training, and in a compile."""
 
-import argparse
 import json
-import statistics
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..build import Builder
-from ..compare import Comparison
 from ..mlwrap import Mlwrap
+from ..objects import objects_in
 from ..project import Project
-from ..results import median_ratio
+from ..shell import BenchError
 from ..site import Site
 from ..variants import Launcher, Variant
 from .builds import LEARNED, pin_hot_functions
@@ -34,33 +32,32 @@ def time_evaluator(mlwrap: Mlwrap, state: Path, rows: Sequence[Path]) -> None:
               f"features found in {found - start:.1f} s, and evaluated in {end - found:.1f} s")
 
 
-def cost_in_compiles(builder: Builder, rows: Mapping[Project, Path],
-                     options: argparse.Namespace) -> None:
-    """The model's trees are walked, but every leaf leaves the choice to GCC."""
-    file = options.work / "idle.model"
-    builder.mlwrap.call(options.work / "training-state", "model", "export", file,
-                        options.model or "shipped")
-    model = json.loads(file.read_text())
-    for space in ("unrolling", "phase_order"):
-        if space in model:
-            model[space]["tree"] = _idle(model[space]["tree"])
-    file.write_text(json.dumps(model))
-    excesses = []
+def cost_in_compiles(builder: Builder, rows: Mapping[Project, Path], model: Path | None,
+                     work: Path) -> None:
+    """By the plugin's own clock, which runs while it makes trees and waits for the answers."""
     for project, searched in rows.items():
-        site = Site(project, options.work)
-        variants = [Variant(name, Launcher.MLWRAP, policy="balanced", model=file,
-                            modes=pin_hot_functions(site.folder / f"modes-{name}", searched, hmod))
-                    for name, hmod in (("unasked", ""), ("asked", "".join(LEARNED.values())))]
+        site = Site(project, work)
+        variant = Variant("asking", Launcher.MLWRAP, policy="balanced", model=model,
+                          modes=pin_hot_functions(site.folder / "modes-asking", searched,
+                                                  "".join(LEARNED.values())))
+        state = site.state(variant.name)
         with site.opened():
-            builder.ensure_baseline(site)
-            unasked, asked = Comparison(builder, variants, options.rounds, run_workloads=False,
-                                        check=False).measure(site)
-        excesses.append((median_ratio(asked, unasked, lambda cost: cost.cpu_seconds) or 0) - 1)
-        print(f"{project.name}: {excesses[-1]:+.1%} CPU time", flush=True)
-    print(f"Mean: {statistics.mean(excesses):+.1%}")
+            builder.build(site, variant)
+            # The log has the paths that objects had while they were built.
+            site.tree.unlink()
+            units = [_explained(builder.mlwrap, state, site.tree / name)
+                     for name in objects_in(site.kept(variant))]
+            builder.mlwrap.stop_daemon(state)
+        asking, compiling = map(sum, zip(*units))
+        worst = max(own / whole for own, whole in units if whole)
+        print(f"{project.name}: {asking / compiling:.2%} of the compiles, and at most {worst:.2%}",
+              flush=True)
 
 
-def _idle(node: object) -> object:
-    if not isinstance(node, dict):
-        return "gcc"
-    return node | {side: _idle(node[side]) for side in ("then", "else")}
+def _explained(mlwrap: Mlwrap, state: Path, output: Path) -> tuple[int, int]:
+    """The microseconds spent asking, and those of the compile."""
+    try:
+        unit = json.loads(mlwrap.call(state, "explain", "--json", output))
+    except BenchError:  # Plain gcc compiles the workload's driver.
+        return 0, 0
+    return sum(function["asking_us"] for function in unit["functions"]), unit["wall_us"]

@@ -29,7 +29,7 @@ def main() -> int:
     elif options.what == "evaluator":
         features.time_evaluator(builder.mlwrap, state, list(rows.values()))
     else:
-        features.cost_in_compiles(builder, rows, options)
+        features.cost_in_compiles(builder, rows, options.model, options.work)
     return 0
 
 
@@ -47,6 +47,8 @@ def _parse_arguments() -> argparse.Namespace:
                         help="time N pairs of runs (default: 30)")
     parser.add_argument("--rounds", type=positive_int, default=1, metavar="N",
                         help="build each variant N times (default: 1)")
+    parser.add_argument("--goal", choices=("run", "both"), default="run",
+                        help="for `tuned`: with `both`, also search for cheap modes (default: run)")
     parser.add_argument("--model", type=absolute_path, metavar="FILE",
                         help="in place of the shipped model")
     add_location_options(parser)

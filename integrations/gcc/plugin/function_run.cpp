@@ -41,8 +41,8 @@ void FunctionRun::begin_optional_passes() {
   if (mode_ != kFullMode || watched_) check_guards();
   Extras& extras = mode_.extras;
   if (around_.shows_trees && gimple_in_ssa_p(cfun))
-    send_bytes(around_.channel, Frame::of(Trees{{function_tree()}}).bytes());
-  if (std::exchange(extras.learned_order, false)) extras.order = ask_model({function_tree()}).order;
+    send_bytes(around_.channel, Frame::of(Trees{function_trees()}).bytes());
+  if (std::exchange(extras.learned_order, false)) extras.order = ask_model(function_trees).order;
   if (extras.loops_as_at_o3) outcome_.refused_a_pass |= around_.gates.raise_effort(outcome_.guards);
   outcome_.refused_a_pass |= !extras.order.empty();
 }
@@ -70,7 +70,7 @@ bool FunctionRun::prepare_unroller(bool open) {
   if (outcome_.loops.empty()) return true;
   if (around_.shows_trees) send_bytes(around_.channel, Frame::of(Trees{loop_trees()}).bytes());
   if (extras.learned_factors && !user_forbids_unrolling()) {
-    for (const LoopFactor& chosen : ask_model(loop_trees()).loop_factors) {
+    for (const LoopFactor& chosen : ask_model(loop_trees).loop_factors) {
       if (extras.factor_of(chosen.loop) == kOwnFactor) extras.loop_factors.push_back(chosen);
     }
     std::ranges::sort(extras.loop_factors);
@@ -89,9 +89,13 @@ bool FunctionRun::admit(const opt_pass* pass) {
   return true;
 }
 
-Extras FunctionRun::ask_model(std::vector<CodeTree> trees) const {
-  if (!send_bytes(around_.channel, Frame::of(Question{std::move(trees)}).bytes())) return {};
-  return receive_frame(around_.channel).value_or(Frame{}).as<Answer>().value_or(Answer{}).extras;
+Extras FunctionRun::ask_model(std::vector<CodeTree> (*make_trees)()) {
+  Stopwatch stopwatch(CLOCK_MONOTONIC);
+  stopwatch.lap_us();
+  if (!send_bytes(around_.channel, Frame::of(Question{make_trees()}).bytes())) return {};
+  const Frame reply = receive_frame(around_.channel).value_or(Frame{});
+  outcome_.asking_us += stopwatch.lap_us();
+  return reply.as<Answer>().value_or(Answer{}).extras;
 }
 
 void FunctionRun::end() {

@@ -30,7 +30,7 @@ class FunctionRun {
   void run_order();
   bool prepare_unroller(bool open);
   bool admit(const opt_pass* pass);
-  [[nodiscard]] Extras ask_model(std::vector<CodeTree> trees) const;
+  Extras ask_model(std::vector<CodeTree> (*make_trees)());
 
   Surroundings& around_;
   FunctionOutcome& outcome_;

@@ -114,10 +114,10 @@ class GimpleNodes : BlockNodes {
 
 }  // namespace
 
-CodeTree function_tree() {
-  CodeTree tree;
-  const GimpleNodes nodes(tree);
-  return tree;
+std::vector<CodeTree> function_trees() {
+  std::vector<CodeTree> trees(1);
+  const GimpleNodes nodes(trees.front());
+  return trees;
 }
 
 }  // namespace mlwrap::plugin

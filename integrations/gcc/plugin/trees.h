@@ -8,8 +8,8 @@ class loop;
 
 namespace mlwrap::plugin {
 
-// Its GIMPLE, in SSA form.
-CodeTree function_tree();
+// One tree: its GIMPLE, in SSA form.
+std::vector<CodeTree> function_trees();
 
 // The RTL of an innermost loop. Only the unroller's own analysis can count the iterations, so call
 // it when that is about to run.
