@@ -1,12 +1,15 @@
 #include "predictor/generated/evaluator.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
+#include <thread>
 
 namespace mlwrap {
 namespace {
 
 constexpr size_t kShortScan = 2;
+constexpr size_t kValuesForAThread = 10'000;
 
 const Specimen::Attribute* find_attribute(Word name, const Specimen& tree, uint32_t node) {
   for (const Specimen::Attribute& attribute : tree.attributes(node)) {
@@ -140,8 +143,19 @@ float value_of(const Expression& feature, const Specimen& tree) {
 
 std::vector<std::vector<float>> values_of(std::span<const Expression> features, Specimens trees) {
   std::vector values(features.size(), std::vector<float>(trees.size()));
-  for (size_t t = 0; t < trees.size(); ++t) {
-    for (size_t f = 0; f < features.size(); ++f) values[f][t] = value_of(features[f], *trees[t]);
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t t = 0; (t = next++) < trees.size();) {
+      for (size_t f = 0; f < features.size(); ++f) values[f][t] = value_of(features[f], *trees[t]);
+    }
+  };
+  {
+    static const unsigned cores = std::thread::hardware_concurrency();
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 <
+           std::min<size_t>(cores, features.size() * trees.size() / kValuesForAThread))
+      helpers.emplace_back(work);
+    work();
   }
   return values;
 }

@@ -10,7 +10,7 @@ namespace mlwrap {
 float value_of(const Expression& feature, const Specimen& tree);
 
 // For each feature, its value on each tree. Many features at once are many times quicker, since
-// each tree is then fetched from memory only once.
+// each tree is then fetched from memory only once. It uses every core.
 std::vector<std::vector<float>> values_of(std::span<const Expression> features, Specimens trees);
 
 }  // namespace mlwrap

@@ -91,7 +91,7 @@ class Parser {
 
   Criterion test(int depth) {
     using enum Criterion::Kind;
-    if (take('!')) return {lacks, word_for(word())};
+    if (take('!')) return {lacks, word_for(word()), 0, {}};
     const std::string_view name = word();
     if (take(':')) {
       const auto place = parse_number<uint16_t>(name);
@@ -104,11 +104,11 @@ class Parser {
     for (const auto& [sign, kind] : {std::pair('<', below), {'>', above}, {'=', is_number}}) {
       if (!take(sign)) continue;
       const std::string_view given = word();
-      if (const auto number = parse_number<int64_t>(given)) return {kind, attribute, *number};
+      if (const auto number = parse_number<int64_t>(given)) return {kind, attribute, *number, {}};
       if (kind != is_number) fail("expected a whole number");
-      return {is_word, attribute, static_cast<int64_t>(word_for(given))};
+      return {is_word, attribute, static_cast<int64_t>(word_for(given)), {}};
     }
-    return {has, attribute};
+    return {has, attribute, 0, {}};
   }
 
   std::string_view text_;

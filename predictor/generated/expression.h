@@ -36,9 +36,7 @@ struct Criterion {
   Word attribute = Word::none;
   // A number, a word's number or a slot, from 1.
   int64_t value = 0;
-  Pattern pattern{};
-
-  bool operator==(const Criterion&) const = default;
+  Pattern pattern;
 };
 
 struct Term {
@@ -46,8 +44,6 @@ struct Term {
   Word kind = Word::none;
   // All must hold.
   std::vector<Criterion> tests{};
-
-  bool operator==(const Term&) const = default;
 };
 
 struct Expression {
@@ -63,8 +59,6 @@ struct Expression {
   // The error tells the column.
   static Result<Expression> parse(std::string_view text);
   [[nodiscard]] std::string text() const;
-
-  bool operator==(const Expression&) const = default;
 };
 
 inline constexpr std::array<std::string_view, 6> kFormNames{"count", "value", "sum",

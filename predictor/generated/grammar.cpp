@@ -130,7 +130,8 @@ Result<> Grammar::expand(uint32_t rule, uint32_t depth, Dice& dice, Sentence& se
   for (const Production& one : rules_[rule].productions) {
     if (!fits(one)) continue;
     drawn = &one;
-    if ((lot -= one.weight) < 0) break;
+    lot -= one.weight;
+    if (lot < 0) break;
   }
   const size_t own = sentence.phrases.size();
   sentence.phrases.push_back({rule, depth, sentence.text.size(), 0});

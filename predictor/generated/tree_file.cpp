@@ -82,7 +82,7 @@ Result<std::vector<std::string>> tree_files(const std::string& path) {
   if (!names) return std::vector{path};
   std::vector<std::string> files;
   for (const std::string& name : *names) {
-    if (name.ends_with(kTreesSuffix)) files.push_back(absolute_path(name, path));
+    if (name.ends_with(kTreesSuffix)) files.push_back(path + "/" + name);
   }
   if (files.empty()) return failure(path + ": holds no file of trees");
   return files;

@@ -44,8 +44,9 @@ TEST_F(FormatsTest, StoredModelsAndRowsAreRead) {
 }
 
 TEST_F(FormatsTest, TreesAndChoosersAreRead) {
-  EXPECT_EQ(ok("mlwrap features evaluate sum.trees --loops -f 'count(set[1: mem])' | tail -2 | sort"),
-            "\"fill\",1,1\n\"total\",1,0\n");
+  EXPECT_EQ(
+      ok("mlwrap features evaluate sum.trees --loops -f 'count(set[1: mem])' | tail -2 | sort"),
+      "\"fill\",1,1\n\"total\",1,0\n");
   Json model = Json::parse(read("model.json"));
   model.update(Json::parse(read("choosers.json")));
   write("model.json", model.dump());

@@ -13,6 +13,8 @@
 namespace mlwrap::commands {
 namespace {
 
+constexpr ptrdiff_t kTreesAtATime = 256;
+
 // Calls `use` with the trees that the options name.
 Result<> with_trees(const FeaturesOptions& options, const std::function<Result<>(Specimens)>& use) {
   Forest forest;
@@ -144,15 +146,16 @@ Result<> features_evaluate(const FeaturesOptions& options) {
     std::string line = options.loops ? "function,loop" : "function";
     for (const Expression& feature : *features) line += "," + csv_field(feature.text());
     std::println("{}", line);
-    for (const Specimen* tree : trees) {
-      line = csv_field(tree->symbol) + (options.loops ? std::format(",{}", tree->loop) : "");
-      for (const Expression& feature : *features) {
+    for (const auto some : trees | std::views::chunk(kTreesAtATime)) {
+      const auto columns = values_of(*features, some);
+      for (const auto [row, tree] : std::views::enumerate(some)) {
+        line = csv_field(tree->symbol) + (options.loops ? std::format(",{}", tree->loop) : "");
         std::array<char, 32> digits{};
-        (line += ',')
-            .append(digits.data(),
-                    std::to_chars(digits.begin(), digits.end(), value_of(feature, *tree)).ptr);
+        for (const std::vector<float>& values : columns)
+          (line += ',')
+              .append(digits.data(), std::to_chars(digits.begin(), digits.end(), values[row]).ptr);
+        std::println("{}", line);
       }
-      std::println("{}", line);
     }
     return {};
   });
