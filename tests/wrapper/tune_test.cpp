@@ -41,13 +41,15 @@ class TuneTest : public Sandbox {
 };
 
 TEST_F(TuneTest, StopsAndGoesOnToModesAndRows) {
-  const std::string first = ok(std::string(kTune) + R"(2>progress &
+  // Whether extras win is up to the clock, and they would be pinned in place of the mode found.
+  const std::string tune = std::string(kTune) + "--goal compile ";
+  const std::string first = ok(tune + R"(2>progress &
       until grep -q 'trial 6:' progress; do sleep 0.05; done; kill $!; wait $! || echo stopped)");
   EXPECT_EQ(first, "stopped\n");
   write("own/modes.json", R"({"lean": ["wraps"], "tuned-9": ["gone"]})");
   write("own/tuned-9.hmod", "");
   set("MLWRAP_MODES", path("own"));
-  const Finished second = sh(kTune);
+  const Finished second = sh(tune);
   ASSERT_EQ(second.status(), 0) << second.err;
   EXPECT_THAT(second.err, Not(HasSubstr("trial 2:"))) << "it went on where it was";
   EXPECT_THAT(second.out, HasSubstr("mix "));
@@ -71,7 +73,7 @@ TEST_F(TuneTest, StopsAndGoesOnToModesAndRows) {
   EXPECT_THAT(ok("mlwrap train mlwrap-tune/training.rows"), HasSubstr("too few functions"));
 
   ok("echo 'int more(void) { return 1; }' >>cold.c");
-  EXPECT_THAT(sh(kTune).err, HasSubstr("pass --restart"));
+  EXPECT_THAT(sh(tune).err, HasSubstr("pass --restart"));
 }
 
 TEST_F(TuneTest, TimingIsTheOtherMeasure) {
