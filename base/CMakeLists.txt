@@ -5,6 +5,7 @@ add_library(mlwrap_base STATIC
   installation.cpp
   json_file.cpp
   process.cpp
+  process_lock.cpp
   settings.cpp
   state_folder.cpp
   text.cpp)

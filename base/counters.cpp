@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "base/state_folder.h"
+#include "base/text.h"
 
 namespace mlwrap {
 namespace {
@@ -17,32 +18,49 @@ static_assert(kCounters.size() * sizeof(uint64_t) <= kFileBytes);
 
 bool grow(int file) { return may_grow_to(kFileBytes) && ftruncate(file, kFileBytes) == 0; }
 
-}  // namespace
-
-Counters::Counters(const StateFolder& folder) {
-  const Descriptor file(openat(folder.descriptor(), StateFolder::kCounters,
-                               O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
+std::span<uint64_t> slots_of(const Descriptor& file) {
   struct stat status{};
-  if (!file || fstat(file.get(), &status) != 0) return;
-  if (static_cast<size_t>(status.st_size) < kFileBytes && !grow(file.get())) return;
+  if (!file || fstat(file.get(), &status) != 0) return {};
+  if (static_cast<size_t>(status.st_size) < kFileBytes && !grow(file.get())) return {};
   void* page = mmap(nullptr, kFileBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
-  if (page == MAP_FAILED) return;
+  if (page == MAP_FAILED) return {};
   // On a full disk the first write would raise SIGBUS; this reports it as an error instead.
   // Kernels before 5.14 do not know the request, and get the blocks reserved.
   if (madvise(page, kFileBytes, MADV_POPULATE_WRITE) != 0 &&
       (errno != EINVAL || posix_fallocate(file.get(), 0, kFileBytes) != 0)) {
     munmap(page, kFileBytes);
-    return;
+    return {};
   }
-  slots_ = {static_cast<uint64_t*>(page), kCounters.size()};
+  return {static_cast<uint64_t*>(page), kCounters.size()};
 }
 
+// The path leads through a process's descriptors, and another process may have its number by now.
+std::span<uint64_t> tally_at(const std::string& path) {
+  if (path.empty() ||
+      !link_target(path).starts_with(std::string("/memfd:") + Counters::kTallyVariable))
+    return {};
+  return slots_of(Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC)));
+}
+
+}  // namespace
+
+Counters::Counters(const StateFolder& folder)
+    : slots_(slots_of(Descriptor(openat(folder.descriptor(), StateFolder::kCounters,
+                                        O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600)))),
+      tally_(tally_at(environment_value(kTallyVariable))) {}
+
+Counters::Counters(const std::string& tally) : slots_(tally_at(tally)) {}
+
 Counters::~Counters() {
-  if (!slots_.empty()) munmap(slots_.data(), kFileBytes);
+  for (const auto slots : {slots_, tally_}) {
+    if (!slots.empty()) munmap(slots.data(), kFileBytes);
+  }
 }
 
 void Counters::add(Counter counter, uint64_t amount) {
-  if (!slots_.empty()) std::atomic_ref(slots_[index_of(counter)]) += amount;
+  for (const auto slots : {slots_, tally_}) {
+    if (!slots.empty()) std::atomic_ref(slots[index_of(counter)]) += amount;
+  }
 }
 
 uint64_t Counters::get(Counter counter) const {

@@ -160,7 +160,12 @@ struct Cause {
 // Safe in any number of processes at once. Where the file cannot be written, counts are dropped.
 class Counters {
  public:
+  // Names a file in memory, itself of this name, that counts the calls of one build.
+  static constexpr const char* kTallyVariable = "MLWRAP_RUN_TALLY";
+
   explicit Counters(const StateFolder& folder);
+  // Of that file alone.
+  explicit Counters(const std::string& tally);
   Counters(const Counters&) = delete;
   Counters& operator=(const Counters&) = delete;
   ~Counters();
@@ -172,6 +177,7 @@ class Counters {
 
  private:
   std::span<uint64_t> slots_;
+  std::span<uint64_t> tally_;
 };
 
 }  // namespace mlwrap

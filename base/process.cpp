@@ -150,6 +150,7 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
     }
   }
   if (request != 0 && options.outlive_signals) return failure("stopped by a signal");
+  if (request != 0 && options.before_dying) options.before_dying();
   if (request != 0) die_of(request);
   return finished;
 }
@@ -159,6 +160,13 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
 Command Command::of(Arguments arguments) {
   std::string program = arguments.front();
   return {std::move(program), std::move(arguments)};
+}
+
+Command Command::with(const Arguments& options, const Arguments& more) const {
+  Command other{program, {arguments.front()}, environment};
+  other.arguments.append_range(options);
+  other.arguments.append_range(more);
+  return other;
 }
 
 void Command::preload(const std::string& library) {
@@ -203,6 +211,26 @@ Result<Finished> run(const Command& command, const RunOptions& options) {
     become(command);
   }
   return supervise(child, signals, out, err, options);
+}
+
+Descriptor detach(const std::function<void()>& work) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+  const pid_t child = fork();
+  if (child == 0) {
+    if (setsid() < 0 || fork() != 0) _exit(0);
+    const int report = fcntl(ends[1], F_DUPFD, 3);
+    const int nothing = open("/dev/null", O_RDWR);
+    dup2(nothing, STDIN_FILENO);
+    dup2(nothing, STDERR_FILENO);
+    dup2(report, STDOUT_FILENO);
+    closefrom(3);
+    work();
+    _exit(0);
+  }
+  close(ends[1]);
+  if (child > 0) waitpid(child, nullptr, 0);
+  return Descriptor(ends[0]);
 }
 
 void prefer_huge_pages() {

@@ -21,6 +21,8 @@ struct Command {
   std::vector<std::string> environment{};
 
   static Command of(Arguments arguments);
+  // The same program, with other arguments.
+  [[nodiscard]] Command with(const Arguments& options, const Arguments& more = {}) const;
   // What the caller preloads stays in front, and so wins.
   void preload(const std::string& library);
 };
@@ -51,11 +53,17 @@ struct RunOptions {
   size_t most_bytes = SIZE_MAX;
   // For a caller that has to clean up: a signal that asks us to end is a failure, not our end.
   bool outlive_signals = false;
+  // Otherwise this is called before we die of it.
+  std::function<void()> before_dying{};
 };
 
 // A signal that asks us to end is passed to the child and all below it; once the child has gone,
 // we die of the same signal and this does not return. The child also dies if we are killed.
 Result<Finished> run(const Command& command, const RunOptions& options = {});
+
+// Runs `work` in a process of another session, which holds none of our descriptors: a build waits
+// for every holder of its pipes, locks and jobserver. Gives a pipe from its stdout.
+Descriptor detach(const std::function<void()>& work);
 
 // Makes the heap grow in large steps and keep what is freed, which saves system calls and faults.
 void keep_heap();

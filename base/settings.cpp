@@ -82,6 +82,9 @@ Result<std::string> normalise(const SettingRow& row, std::string_view text,
     case ValueKind::size:
       if (parse_size(word)) return word;
       return failure(mlwrap::quoted(word) + " is not a size such as 500M, 20G or 1.5TiB");
+    case ValueKind::word:
+      if (word.starts_with('-') && words_of(word).size() == 1) return word;
+      return failure(mlwrap::quoted(word) + " is not one option");
     case ValueKind::path:
       break;
   }
@@ -163,6 +166,11 @@ Policy Settings::policy() const { return find_row(kPolicies, text(Setting::polic
 uint64_t cache_limit(const Settings& settings) {
   const uint64_t bytes = settings.bytes(Setting::max_size);
   return bytes == 0 ? UINT64_MAX : bytes;
+}
+
+std::string plugins_folder(const Settings& settings) {
+  const std::string& chosen = settings.text(Setting::plugins);
+  return chosen.empty() ? settings.text(Setting::dir) + "/plugins" : chosen;
 }
 
 std::string user_settings_path() {

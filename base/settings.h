@@ -19,6 +19,9 @@ enum class Setting : uint8_t {
   extras,
   slice,
   trees,
+  build_plugin,
+  plugins,
+  hmod_option,
   dir,
   max_size,
   cache,
@@ -27,10 +30,11 @@ enum class Setting : uint8_t {
   disable,
   cheap_process,
   idle_seconds,
+  one_shot,
   count
 };
 
-enum class ValueKind : uint8_t { policy, when, path, toggle, number, size };
+enum class ValueKind : uint8_t { policy, when, path, toggle, number, size, word };
 
 // A project's file comes with its source, so it may not choose where mlwrap writes.
 enum class SetBy : uint8_t { user, user_or_project };
@@ -61,6 +65,13 @@ inline constexpr std::array kSettings{
                "compile and look up only what a C unit uses: auto, always or never"},
     SettingRow{Setting::trees, "trees", ValueKind::path, SetBy::user, "",
                "a folder in which each compile leaves its functions and loops as trees"},
+    SettingRow{
+        Setting::build_plugin, "build_plugin", ValueKind::when, SetBy::user, "auto",
+        "build the plugin for a GCC that lacks it: auto (meanwhile), always (first) or never"},
+    SettingRow{Setting::plugins, "plugins", ValueKind::path, SetBy::user, "",
+               "the folder for those plugins, if not `plugins` in the folder for state"},
+    SettingRow{Setting::hmod_option, "hmod_option", ValueKind::word, SetBy::user, "",
+               "the option by which IBM XL takes a folder of .hmod files, such as -qhmod="},
     SettingRow{Setting::dir, "dir", ValueKind::path, SetBy::user, "",
                "the folder for all state; each folder has its own daemon"},
     SettingRow{Setting::max_size, "max_size", ValueKind::size, SetBy::user, "5G",
@@ -77,6 +88,8 @@ inline constexpr std::array kSettings{
                "give the compiler huge pages"},
     SettingRow{Setting::idle_seconds, "idle_seconds", ValueKind::number, SetBy::user, "300",
                "how long the daemon stays after its last client"},
+    SettingRow{Setting::one_shot, "one_shot", ValueKind::toggle, SetBy::user, "false",
+               "store all and leave no process behind, as the last call ends"},
 };
 static_assert(follows_its_enum(kSettings));
 
@@ -117,6 +130,8 @@ class Settings {
 
 // In bytes. The largest number stands for no limit.
 uint64_t cache_limit(const Settings& settings);
+
+std::string plugins_folder(const Settings& settings);
 
 std::string user_settings_path();
 

@@ -17,6 +17,9 @@ class StateFolder {
   static constexpr const char* kLock = "daemon.lock";
   // Exists while clients believe that the daemon is frozen.
   static constexpr const char* kFrozenMark = "daemon.frozen";
+  // Every one-shot call in progress shares a lock on it.
+  static constexpr const char* kCallers = "callers.lock";
+  static constexpr const char* kTimeline = "timeline-1";
   static constexpr const char* kLog = "log-1";
   static constexpr const char* kHitLog = "hits-1";
   static constexpr const char* kIndex = "index-1";

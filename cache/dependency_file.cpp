@@ -1,5 +1,7 @@
 #include "cache/dependency_file.h"
 
+#include "base/text.h"
+
 namespace mlwrap::cache {
 namespace {
 
@@ -50,6 +52,31 @@ std::optional<std::string> dependencies_on(const std::vector<std::string>& paths
     }
   }
   return rules_for(names, target, phony_targets);
+}
+
+std::string without_dependency(const std::string& text, const std::string& path) {
+  std::string_view rest = text;
+  std::string target = next_name(rest);
+  std::vector<std::string> names;
+  for (std::string name; !(name = next_name(rest)).empty();) names.push_back(std::move(name));
+  const bool phony_targets = rest.size() > 1;
+  if (!target.empty()) target.pop_back();
+  if (text == rules_for(names, target, phony_targets)) {
+    std::erase(names, path);
+    return rules_for(names, target, phony_targets);
+  }
+  std::string kept;
+  for (const std::string_view whole : split(text, '\n')) {
+    std::string line(whole);
+    if (const size_t at = line.find(path); at != std::string::npos) {
+      line.erase(at, path.size());
+      const std::string_view left = trimmed(line);
+      if (left.ends_with(':') || left == "\\") continue;
+    }
+    kept += line + '\n';
+  }
+  kept.pop_back();
+  return kept;
 }
 
 std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,

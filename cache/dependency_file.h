@@ -11,6 +11,10 @@ namespace mlwrap::cache {
 std::optional<std::string> dependencies_on(const std::vector<std::string>& paths,
                                            const std::string& target, bool phony_targets);
 
+// What the compiler would have written had it not read the file, whose path needs no quoting. It
+// may have written one rule, or one for each file.
+std::string without_dependency(const std::string& text, const std::string& path);
+
 // What GCC would have written for another target and other roots, line breaks included. It is
 // right for a file that it gives back unchanged when nothing moves.
 std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,

@@ -121,9 +121,15 @@ void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Depe
   }
 }
 
-std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
+std::expected<Harvest, Cause> harvest(std::vector<Event> events, const Finished& finished,
                                       const Call& call, const Destinations& destinations,
                                       Leads leads) {
+  // Clang makes the output's path absolute.
+  const std::array spellings{absolute_path(destinations.output, call.working_folder),
+                             absolute_path(destinations.output, call[Circumstance::folder])};
+  for (Event& event : events) {
+    if (is_among(spellings, event.name)) event.name = destinations.output;
+  }
   auto observed = observe(events, call);
   if (!observed) return std::unexpected(observed.error());
   if (!is_complete(*observed, call, destinations)) {

@@ -42,7 +42,7 @@ struct Leads {
 void depend_on_roots_in(std::string_view text, const Roots& roots, std::set<Dependence>& found);
 
 // Reads the outputs at once, before the build can change them. The error is why not to store.
-std::expected<Harvest, Cause> harvest(const std::vector<Event>& events, const Finished& finished,
+std::expected<Harvest, Cause> harvest(std::vector<Event> events, const Finished& finished,
                                       const Call& call, const Destinations& destinations,
                                       Leads leads);
 

@@ -23,8 +23,9 @@ constexpr std::array<std::string_view, 12> kHarmlessVariables{
     "PWD",         "TEMP",      "TERM",    "TMP",  "TMPDIR",    kTraceVariable};
 
 // Seeds for names, the terminal of a shell, and what -march=native asks, which is in the key.
-constexpr std::array<std::string_view, 6> kHarmlessFiles{
-    "/dev/null", "/dev/urandom", "/dev/tty", ".", "/proc/cpuinfo", "/proc/self/exe"};
+constexpr std::array<std::string_view, 7> kHarmlessFiles{
+    "/dev/null",     "/dev/urandom",   "/dev/tty",     ".",
+    "/proc/cpuinfo", "/proc/self/exe", "/proc/self/fd"};
 
 // Shells make these up.
 constexpr std::array<std::string_view, 5> kClockVariables{"EPOCHREALTIME", "EPOCHSECONDS", "RANDOM",
@@ -65,8 +66,14 @@ class Observer {
       if (!is_among(kHarmlessVariables, name)) add(InputKind::variable, name);
       return {};
     }
-    if (is_among(kHarmlessFiles, name) || lies_in(name, support_folder())) return {};
+    if (is_among(kHarmlessFiles, name) || is_own_library(name)) return {};
     if (is_routine_check(event)) return {};
+    // That is how Clang asks for the real path of a file that it has just opened.
+    if (event.act == Act::followed && name.starts_with("/proc/self/fd/")) {
+      if (last_read_.starts_with('/')) add(InputKind::shortcut, last_read_);
+      return {};
+    }
+    last_read_ = event.act == Act::read ? name : "";
     if (event.act == Act::strayed || is_virtual(name))
       return {Counter::untraceable, std::string(name)};
     if (outputs_.contains(name)) return take_on_output(event);
@@ -170,6 +177,7 @@ class Observer {
       call_.variable("PWD"), call_.variable("TMPDIR"), call_.variable("TMP"),
       call_.variable("TEMP")};
   Observed observed_;
+  std::string_view last_read_;
   // All that is written at any time in the compile.
   std::unordered_set<std::string_view> outputs_;
   // The last input with each hash. A collision only lists an input again.

@@ -27,7 +27,7 @@ Trace::~Trace() {
 
 void Trace::attach(Command& command) const {
   if (!memory_) return;
-  command.preload(support_folder() + "/" + kTracerFile);
+  command.preload(preloadable(kTracerFile));
   command.environment.push_back(std::string(kTraceVariable) + "=" + std::to_string(memory_.get()));
 }
 

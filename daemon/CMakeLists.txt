@@ -1,5 +1,5 @@
 add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp retraining.cpp)
-target_link_libraries(mlwrap_client PUBLIC mlwrap_cache mlwrap_predictor mlwrap_slicer)
+target_link_libraries(mlwrap_client PUBLIC mlwrap_report mlwrap_slicer)
 
 add_library(mlwrap_daemon STATIC
   advice_cache.cpp

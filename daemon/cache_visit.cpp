@@ -126,7 +126,6 @@ Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions&
 Cause CacheVisit::objection_to_modes(const std::string& name) const {
   const auto record = read_record(services_.store.path_of(name));
   if (!record) return {Counter::entry_gone};
-
   const bool retrained = record->model_id != advice_.model->id;
   const bool same_profile = record->profile_id == (advice_.profile ? advice_.profile->id() : "");
   const std::vector<Decision> decisions = decide(request_.source, record->facts, advice_);

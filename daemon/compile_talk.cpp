@@ -47,7 +47,7 @@ protocol::Opening CompileTalk::open() {
   protocol::Opening opening;
   if (!request_.no_look_up) {
     opening.hit = record_.entry = visit_->look_up();
-    opening.saved_us = visit_->time_saved_us();
+    opening.saved_us = saved_us_ = visit_->time_saved_us();
     if (!opening.hit.empty()) chore_ = Chore::note_hit;
     opening.busy = opening.hit.empty() && must_wait();
     if (opening.busy) return opening;
@@ -105,6 +105,7 @@ protocol::Done CompileTalk::reuse(cache::Harvest harvest) {
   record_.entry = link_.entry;
   record_.miss = {};
   record_.slice.hit = true;
+  saved_us_ = slice_entry_->conditions.compile_us;
   chore_ = Chore::note_hit;
   reused_ = read_record(services_.store.path_of(link_.entry));
   if (!reused_ || !request_.stores || harvest.outputs.empty()) return {};
@@ -127,12 +128,14 @@ UnitPlan CompileTalk::plan(UnitFacts facts) {
     const bool plain = remembered_ && may_skip_passes(advice_.policy);
     if (plain) {
       // The record keeps the extras that were asked for, since others would deserve another try.
-      decision = {.mode = {kFullMode.values, decision.mode.extras},
+      decision = {.mode = kFullMode.with(decision.mode.extras),
                   .reason = Reason::remembered,
                   .share = decision.share,
                   .watched = decision.watched};
     }
-    plan.functions.push_back({plain ? kFullMode : decision.mode, decision.watched});
+    const bool guessed =
+        decision.reason == Reason::model || decision.reason == Reason::new_function;
+    plan.functions.push_back({plain ? kFullMode : decision.mode, decision.watched, guessed});
   }
   return plan;
 }
@@ -180,8 +183,9 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
     saved +=
         advice_.model->microseconds_saved(record_.applied_mode(i), record_.outcome.functions[i]);
   }
-  return {
-      .saved_us = static_cast<uint64_t>(saved), .miss = record_.miss, .unstored = record_.unstored};
+  saved_us_ = static_cast<uint64_t>(saved);
+  inputs_ = std::move(report.harvest.observations);
+  return {.saved_us = saved_us_, .miss = record_.miss, .unstored = record_.unstored};
 }
 
 void CompileTalk::catch_up() {
@@ -205,6 +209,7 @@ void CompileTalk::catch_up() {
       if (!record_.entry.empty()) store(record_);
       own_flight_.reset();
       services_.log.append(record_);
+      note_times();
       break;
   }
 }
@@ -213,7 +218,13 @@ void CompileTalk::note_hit() {
   record_.unix_us = unix_us();
   record_.restored = true;
   services_.hit_log.append(record_);
+  note_times();
   own_flight_.reset();
+}
+
+void CompileTalk::note_times() {
+  services_.timeline.append(report::TimedCall::of(record_, request_.started_us, saved_us_, inputs_,
+                                                  request_.call.working_folder));
 }
 
 // The slice's entry always links to the newest copy of the result, which is the last to be evicted.

@@ -33,6 +33,7 @@ class CompileTalk {
   void claim_output();
   void store(const CompileRecord& record);
   void note_hit();
+  void note_times();
   [[nodiscard]] std::string extras_digest() const;
   void update_memory(bool late_message);
 
@@ -50,6 +51,8 @@ class CompileTalk {
   CompileRecord record_;
   cache::Conditions conditions_;
   std::string outputs_;
+  std::vector<cache::Observation> inputs_;
+  uint64_t saved_us_ = 0;
   // These are set only for a unit that could be sliced.
   std::string family_;
   bool was_spoiled_ = false;

@@ -11,8 +11,14 @@ namespace mlwrap {
 
 inline constexpr const char* kDaemonFile = "mlwrapd";
 
+// With it, the daemon does not leave when it is idle.
+inline constexpr const char* kStayArgument = "--stay";
+
 // The daemon writes one of these on its stdout, and then lets go of it.
 enum class Launch : char { listening = 'L', another_runs = 'A', failed = 'F' };
+
+// Returns only if that fails.
+void become_daemon(const StateFolder& folder, uint32_t idle_seconds, bool stays = false);
 
 // Starts a daemon that inherits nothing from the caller, and waits briefly for its word.
 Launch launch_daemon(const StateFolder& folder, uint32_t idle_seconds);

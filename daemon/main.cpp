@@ -1,4 +1,4 @@
-// mlwrapd FOLDER IDLE_SECONDS: started by mlwrap, not by people.
+// mlwrapd FOLDER IDLE_SECONDS [--stay]: started by mlwrap, not by people.
 // mlwrapd FOLDER --retrain: started by the daemon.
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -50,7 +50,9 @@ int daemon_main(std::span<char*> arguments) {
   if (arguments.size() == 3 && std::string_view(arguments[2]) == Retrainer::kArgument) {
     return StateFolder::open(std::string(arguments[1])).and_then(Retrainer::main) ? 0 : 1;
   }
-  const auto idle = arguments.size() == 3 ? parse_number<uint32_t>(arguments[2]) : std::nullopt;
+  const bool stays = arguments.size() == 4 && std::string_view(arguments[3]) == kStayArgument;
+  const auto idle =
+      arguments.size() == 3 || stays ? parse_number<uint32_t>(arguments[2]) : std::nullopt;
   if (!idle) {
     complain("the daemon starts by itself; see `mlwrap daemon --help`");
     return 2;
@@ -61,12 +63,15 @@ int daemon_main(std::span<char*> arguments) {
   if (!folder) return 1;
   auto lock = take_daemon_lock(*folder);
   if (!lock) {
-    report(lock.error());
-    return 0;
+    if (!stays) report(lock.error());
+    return stays ? 1 : 0;
   }
   // The lock goes only with the process, so whoever sees it free knows that the daemon has gone.
   lock->release();
-  return serve(*folder, std::chrono::seconds(*idle), [] { report(Launch::listening); }) ? 0 : 1;
+  const auto on_listening = [&] {
+    if (!stays) report(Launch::listening);
+  };
+  return serve(*folder, std::chrono::seconds(*idle), stays, on_listening) ? 0 : 1;
 }
 
 }  // namespace

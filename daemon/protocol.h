@@ -17,7 +17,7 @@
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
-inline constexpr uint32_t kProtocolVersion = 3;
+inline constexpr uint32_t kProtocolVersion = 4;
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
@@ -43,7 +43,8 @@ struct Refusal {
 struct CompilerSupport {
   static constexpr uint8_t kKind = 'C';
   bool probed = false;
-  bool plugin = false;
+  // The path of one that fits; empty if there is none.
+  std::string plugin{};
   bool preload = false;
   bool cheap_flags = false;
   bool tracer = false;
@@ -74,11 +75,12 @@ struct Begin {
   Cause no_look_up{};
   bool stores = false;
   uint64_t max_bytes = kNoLimit;
+  uint64_t started_us = 0;
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
                     self.model, self.sample, self.extras, self.call, self.depends_on,
-                    self.no_look_up, self.stores, self.max_bytes);
+                    self.no_look_up, self.stores, self.max_bytes, self.started_us);
   }
 };
 

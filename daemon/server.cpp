@@ -38,8 +38,8 @@ constexpr int kIdlePartsToRetrain = 5;
 
 class Server {
  public:
-  Server(const StateFolder& folder, std::chrono::seconds idle)
-      : folder_(folder), idle_(idle), services_(folder) {
+  Server(const StateFolder& folder, std::chrono::seconds idle, bool stays)
+      : folder_(folder), idle_(idle), stays_(stays), services_(folder) {
     unlink(socket_path_.c_str());  // A dead daemon's.
     acceptor_ = Local::acceptor(context_, Local::endpoint(socket_path_));
     socket_inode_ = stamp_of(socket_path_).value_or(Stamp{}).inode;
@@ -137,7 +137,8 @@ class Server {
       if (services_.clients != 0) continue;
       const auto unused = Clock::now() - services_.last_served;
       if (unused * kIdlePartsToRetrain >= idle_) retrain_if_due();
-      if ((!retrainer_.is_running() && unused >= idle_) || !owns_socket()) context_.stop();
+      if ((!retrainer_.is_running() && unused >= idle_ && !stays_) || !owns_socket())
+        context_.stop();
     }
   }
 
@@ -156,6 +157,7 @@ class Server {
 
   const StateFolder& folder_;
   std::chrono::seconds idle_;
+  bool stays_;
   std::string socket_path_ = folder_.short_path(StateFolder::kSocket);
   uint64_t socket_inode_ = 0;
   // Declared before the context, whose coroutines refer to it.
@@ -170,10 +172,10 @@ class Server {
 
 }  // namespace
 
-Result<> serve(const StateFolder& folder, std::chrono::seconds idle,
+Result<> serve(const StateFolder& folder, std::chrono::seconds idle, bool stays,
                const std::function<void()>& on_listening) {
   try {
-    Server server(folder, idle);
+    Server server(folder, idle, stays);
     on_listening();
     server.run();
     return {};

@@ -11,6 +11,7 @@
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
 #include "daemon/slice_advice.h"
+#include "report/timeline.h"
 
 namespace mlwrap {
 
@@ -27,7 +28,8 @@ struct Services {
         log(folder.short_path(StateFolder::kLog)),
         hit_log(folder.short_path(StateFolder::kHitLog), kHitLogQuota),
         store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)),
-        advice(folder.path()) {}
+        advice(folder.path()),
+        timeline(folder) {}
 
   // The later of the last compile and the last hit. `path` is a source or an output.
   std::optional<CompileRecord> latest(const std::string& path) {
@@ -60,6 +62,7 @@ struct Services {
   std::multimap<std::string, bool> writers;
   size_t results_being_packed = 0;
   AdviceCache advice;
+  report::Timeline timeline;
   SliceAdviser slicing;
   std::map<std::string, protocol::CompilerSupport> compilers;
   size_t clients = 0;

@@ -38,6 +38,7 @@ add_library(mlwrap_predictor STATIC
   profile.cpp
   refine.cpp
   regression.cpp
+  relations.cpp
   rows.cpp
   scorer.cpp
   search.cpp

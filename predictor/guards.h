@@ -42,19 +42,19 @@ static_assert(index_of(Guard::count) <= 32);
 
 constexpr GuardSet bit(Guard guard) { return GuardSet{1} << index_of(guard); }
 
-constexpr Mode keeping(std::initializer_list<Property> properties, Mode mode = {}) {
+inline Mode keeping(std::initializer_list<Property> properties, Mode mode = {}) {
   for (const Property property : properties) mode[property] = kFullMode[property];
   return mode;
 }
 
-inline constexpr Mode kWholeGimple = [] {
+inline const Mode kWholeGimple = [] {
   Mode mode;
   for (const PropertyRow& row : kProperties)
     mode[row.id] = row.stage == Stage::gimple ? row.max : 0;
   return mode;
 }();
 
-inline constexpr Mode kOneRoundOnMemory = [] {
+inline const Mode kOneRoundOnMemory = [] {
   Mode mode;
   for (const Property id : {Property::forwprop, Property::fre, Property::dse, Property::dce})
     mode[id] = 1;
@@ -70,7 +70,7 @@ struct GuardRow {
 
 #define MLWRAP_ROW(id, keeps, help) \
   GuardRow { Guard::id, #id, keeps, help }
-inline constexpr std::array kGuards{
+inline const std::array kGuards{
     MLWRAP_ROW(instrumented, kFullMode, "sanitizers, coverage, hardening or traps are on"),
     MLWRAP_ROW(feedback, kFullMode, "the unit is built with the compiler's own profile"),
     MLWRAP_ROW(size, kFullMode, "optimised for size, so it may have to fit"),
@@ -110,7 +110,14 @@ inline constexpr std::array kGuards{
     MLWRAP_ROW(section, kWholeGimple, "lies in a named section, whose references may be checked"),
 };
 #undef MLWRAP_ROW
-static_assert(follows_its_enum(kGuards));
+
+inline std::vector<std::string_view> guard_names(GuardSet guards) {
+  std::vector<std::string_view> names;
+  for (const GuardRow& row : kGuards) {
+    if ((guards & bit(row.id)) != 0) names.push_back(row.name);
+  }
+  return names;
+}
 
 // Under these, a loop is neither unrolled nor vectorised otherwise than by the plain compiler.
 inline constexpr GuardSet kAgainstLoopExtras =
@@ -123,7 +130,7 @@ inline constexpr GuardSet kAgainstO3Loops = kAgainstLoopExtras | bit(Guard::fata
                                             bit(Guard::error_call) | bit(Guard::constant_test) |
                                             bit(Guard::link_assertion) | bit(Guard::intrinsic);
 
-constexpr Mode with_guards(Mode mode, GuardSet guards) {
+inline Mode with_guards(Mode mode, GuardSet guards) {
   Mode kept;
   for (const GuardRow& row : kGuards) {
     if ((guards & bit(row.id)) != 0) kept |= row.keeps;

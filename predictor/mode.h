@@ -24,17 +24,20 @@ struct Mode {
     return *this;
   }
 
+  [[nodiscard]] Mode with(Extras others) const { return {values, std::move(others)}; }
+
   auto operator<=>(const Mode&) const = default;
   static auto fields(auto& self) { return std::tie(self.values, self.extras); }
 };
 
-constexpr Mode mode_in_column(uint8_t PropertyRow::* column) {
+inline Mode mode_in_column(uint8_t PropertyRow::* column) {
   Mode mode;
   for (const PropertyRow& row : kProperties) mode[row.id] = row.*column;
   return mode;
 }
 
-inline constexpr Mode kFullMode = mode_in_column(&PropertyRow::max);
+// No mode is constexpr: it holds vectors, and GCC 11 must be able to compile the plugin.
+inline const Mode kFullMode = mode_in_column(&PropertyRow::max);
 
 // The built-in modes, cheapest first.
 enum class Tier : uint8_t { bare, lean, rich, full, count };
@@ -49,12 +52,11 @@ struct TierRow {
   double compile_cost;
 };
 
-inline constexpr std::array kTiers{
+inline const std::array kTiers{
     TierRow{Tier::bare, "bare", mode_in_column(&PropertyRow::bare), 0.23, 0.21},
     TierRow{Tier::lean, "lean", mode_in_column(&PropertyRow::lean), 0.06, 0.31},
     TierRow{Tier::rich, "rich", mode_in_column(&PropertyRow::rich), 0.004, 0.55},
     TierRow{Tier::full, "full", kFullMode, 0, 1},
 };
-static_assert(follows_its_enum(kTiers));
 
 }  // namespace mlwrap

@@ -115,7 +115,8 @@ void LoggedRows::add(const CompileRecord& record) {
   if (record.ending != Ending::compiled) return;
   for (const auto& [facts, decision, outcome] :
        std::views::zip(record.facts.functions, record.decisions, record.outcome.functions)) {
-    if (!outcome.is_labelled() && decision.share < 0) continue;
+    // With no time, its features were only estimated from its source.
+    if (!outcome.is_labelled() && (decision.share < 0 || outcome.mandatory_us == 0)) continue;
     const std::string key =
         std::format("{} {} {}", record.source, facts.symbol.name, facts.features[Feature::level]);
     Row& row = rows_[record.profile_id][key];

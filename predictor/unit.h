@@ -49,8 +49,10 @@ struct FunctionPlan {
   Mode mode = kFullMode;
   // Whether to find out what each step does to it, which takes a little time.
   bool watched = false;
+  // Nothing but the model says that it can do with this mode.
+  bool guessed = false;
 
-  static auto fields(auto& self) { return std::tie(self.mode, self.watched); }
+  static auto fields(auto& self) { return std::tie(self.mode, self.watched, self.guessed); }
 };
 
 // The answer. With no functions, every pass runs.

@@ -49,7 +49,7 @@ Overlay::Overlay(const std::vector<Page>& pages) {
 
 void Overlay::attach(Command& command) const {
   if (!memory_) return;
-  command.preload(support_folder() + "/" + kOverlayFile);
+  command.preload(preloadable(kOverlayFile));
   command.environment.push_back(std::string(kOverlayVariable) + "=" +
                                 std::to_string(memory_.get()));
 }

@@ -6,11 +6,15 @@ add_library(mlwrap_wrapper STATIC
   commands/config.cpp
   commands/context.cpp
   commands/daemon.cpp
+  commands/doctor.cpp
   commands/evaluate.cpp
   commands/explain.cpp
   commands/features.cpp
   commands/model.cpp
   commands/profile.cpp
+  commands/report.cpp
+  commands/run.cpp
+  commands/self_description.cpp
   commands/slice.cpp
   commands/stats.cpp
   commands/train.cpp
@@ -19,15 +23,17 @@ add_library(mlwrap_wrapper STATIC
   commands/tune_extras.cpp
   compile_job.cpp
   find_compiler.cpp
+  one_shot.cpp
   pipeline.cpp
   probe.cpp
   slicing/finder.cpp
   slicing/slice_job.cpp
   tuning/lab.cpp
   tuning/meter.cpp
-  tuning/project.cpp)
+  tuning/project.cpp
+  xl_job.cpp)
 target_link_libraries(mlwrap_wrapper
-  PUBLIC mlwrap_client mlwrap_gcc
+  PUBLIC mlwrap_client mlwrap_xl
   PRIVATE CLI11::CLI11)
 
 add_executable(mlwrap main.cpp)

@@ -98,9 +98,9 @@ Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClien
   }
   if (means.preload) add_preload(command);
   if (means.overlay != nullptr) means.overlay->attach(command);
-  if (means.plugin) {
+  if (!means.plugin.empty()) {
     if (!channel.open()) return system_failure("socketpair");
-    add_plugin(command);
+    add_plugin(command, means.plugin);
     command.environment.push_back(std::string(gcc::kChannelVariable) + "=" +
                                   std::to_string(channel.plugins.get()));
     if (means.trees) command.environment.push_back(std::string(gcc::kTreesVariable) + "=1");

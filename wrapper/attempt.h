@@ -13,7 +13,8 @@ namespace mlwrap {
 
 // Which of mlwrap's means a compile gets.
 struct Means {
-  bool plugin = false;
+  // Its path; empty for none.
+  std::string plugin{};
   bool cheap_flags = false;
   bool preload = false;
   // The plugin is to send them.

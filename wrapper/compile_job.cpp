@@ -1,5 +1,6 @@
 #include "wrapper/compile_job.h"
 
+#include <sys/auxv.h>
 #include <sys/resource.h>
 
 #include <thread>
@@ -45,7 +46,7 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
   destinations_ = std::move(destinations);
   leads_ = std::move(leads);
   const bool cached = settings.enabled(Setting::cache);
-  begin_ = {.compiler = compiler_identity(command, compile),
+  begin_ = {.compiler = compiler_identity(command, compile, PluginSupply::of(settings)),
             .source = source,
             .output = real_path(compile.output),
             .policy = settings.policy(),
@@ -58,11 +59,26 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
             .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
             .stores = cached && !settings.enabled(Setting::read_only),
             .max_bytes = cache_limit(settings)};
+  begin_.started_us = started_us_;
+  if (compile.family == Family::xl) prepare_for_xl();
   if (!cached || settings.enabled(Setting::recache)) {
     begin_.no_look_up = {Counter::not_looked_up, cached ? "recache is on" : "the cache is off"};
   } else if (!settings.text(Setting::trees).empty()) {
     begin_.no_look_up = {Counter::not_looked_up, "its trees are wanted"};
   }
+}
+
+// XL gives no labels to learn from, and takes no extras from the model.
+void CompileJob::prepare_for_xl() {
+  const std::string& hmod_option = settings_.text(Setting::hmod_option);
+  xl_.emplace(command_, compile_, hmod_option);
+  begin_.sample = 0;
+  begin_.extras = "never";
+  // -qarch=auto, which -O4 or the configuration may imply, compiles for this processor.
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives an address.
+  const auto* processor = reinterpret_cast<const char*>(getauxval(AT_PLATFORM));
+  begin_.call.words.insert(begin_.call.words.end(),
+                           {processor != nullptr ? processor : "", hmod_option});
 }
 
 std::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
@@ -75,7 +91,7 @@ std::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
   }
   if (!opened) return std::unexpected(opened.error());
   if (!opening_.support.probed) {
-    opening_.support = probe(command_, compile_);
+    opening_.support = probe(command_, compile_, PluginSupply::of(settings_));
     daemon_.tell(Frame::of(opening_.support));
   }
   return std::nullopt;
@@ -158,10 +174,9 @@ Means CompileJob::means() const {
   const protocol::CompilerSupport& support = opening_.support;
   const bool trees = !settings_.text(Setting::trees).empty();
   // Under `exact` its only other use is to tell whether another checkout can share the result.
-
   const bool useful =
       trees || settings_.policy() != Policy::exact || !begin_.call.roots.folders.empty();
-  return {.plugin = support.plugin && compile_.suits_plugin && useful,
+  return {.plugin = compile_.suits_plugin && useful ? support.plugin : "",
           .cheap_flags =
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
@@ -170,6 +185,7 @@ Means CompileJob::means() const {
 }
 
 Result<Attempt> CompileJob::attempt() {
+  if (xl_ && may_skip_passes(settings_.policy())) return xl_->attempt(means(), daemon_);
   const auto overlay = slicing_ ? slicing_->overlay() : nullptr;
   Means all = means();
   all.overlay = overlay.get();
@@ -191,7 +207,9 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
   leads_.quoted_paths = attempt.quoted_paths;
   auto events = kept.trace ? kept.trace->events() : std::vector<cache::Event>();
   if (slicing_ && !events.empty()) slicing_->add_inputs(events);
-  auto harvest = cache::harvest(events, kept.finished, begin_.call, destinations_, leads_);
+  if (xl_) xl_->sift(events);
+  auto harvest =
+      cache::harvest(std::move(events), kept.finished, begin_.call, destinations_, leads_);
   if (harvest) {
     report.harvest = std::move(*harvest);
   } else {
@@ -204,8 +222,9 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
   const Attempt* result = doubt ? retry : &attempt;
   const bool succeeded = result != nullptr && result->finished.status() == 0;
   const bool retried = doubt.has_value();
-  Ending ending =
-      means().plugin || settings_.policy() == Policy::exact ? Ending::compiled : Ending::no_plugin;
+  const bool could_have_modes = !means().plugin.empty() || attempt.outcome;
+  Ending ending = could_have_modes || settings_.policy() == Policy::exact ? Ending::compiled
+                                                                          : Ending::no_plugin;
   if (retried) ending = Ending::retried;
   if (result != nullptr && !succeeded) ending = Ending::failed;
   protocol::Finish report{
@@ -249,7 +268,7 @@ void CompileJob::count(const Attempt& attempt) {
     counters_.add(Counter::daemon_lost);
   } else if (opening_.remembered) {
     counters_.add(Counter::remembered);
-  } else if (compile_.suits_plugin && !opening_.support.plugin) {
+  } else if (compile_.suits_plugin && opening_.support.plugin.empty() && !xl_) {
     counters_.add(Counter::no_plugin);
   } else {
     counters_.add(Counter::nothing_to_skip);

@@ -6,6 +6,7 @@
 #include "wrapper/attempt.h"
 #include "wrapper/find_compiler.h"
 #include "wrapper/slicing/slice_job.h"
+#include "wrapper/xl_job.h"
 
 namespace mlwrap {
 
@@ -27,6 +28,7 @@ class CompileJob {
   void record(const Attempt& attempt, std::optional<Counter> doubt, const Attempt* retry);
 
  private:
+  void prepare_for_xl();
   std::expected<void, Counter> open();
   std::expected<Finished, Cause> restore();
   [[nodiscard]] std::optional<cache::Outputs> outputs_of(const std::string& entry) const;
@@ -40,11 +42,13 @@ class CompileJob {
   const Settings& settings_;
   const StateFolder& folder_;
   Counters& counters_;
+  uint64_t started_us_ = unix_us();
   DaemonClient daemon_;
   cache::Destinations destinations_;
   cache::Leads leads_;
   protocol::Begin begin_;
   protocol::Opening opening_;
+  std::optional<XlJob> xl_;
   std::optional<SliceJob> slicing_;
   // If there is no such job.
   std::string not_sliced_;

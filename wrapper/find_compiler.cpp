@@ -9,13 +9,10 @@
 #include "base/descriptor.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "integrations/xl/options.h"
 
 namespace mlwrap {
 namespace {
-
-// Another cache in between would store tuned objects under the plain command's key.
-constexpr std::array<std::string_view, 3> kCaches{"mlwrap", "ccache", "sccache"};
-constexpr std::array<std::string_view, 2> kRemoteLaunchers{"distcc", "icecc"};
 
 // Lists the scripts on the way to this call. A script named gcc that runs `mlwrap gcc` must not
 // be found again.
@@ -77,6 +74,22 @@ Arguments candidates_for(const std::string& name) {
 }
 
 }  // namespace
+
+Family CompilerCall::family() const {
+  const std::string_view name = name_of(command.program);
+  const auto named = family_named(name);
+  // Such as cc, or XL's c99.
+  const bool tells_nothing = !named || (named == Family::gcc && !name.contains('g'));
+  return tells_nothing ? family_named(final_name(command.program)).value_or(Family::gcc) : *named;
+}
+
+std::expected<gcc::Compile, Counter> CompilerCall::parse() const {
+  if (nested) return std::unexpected(Counter::nested_call);
+  if (remote) return std::unexpected(Counter::other_compiler);
+  const Family kind = family();
+  return gcc::parse_command_line({command.arguments.begin() + 1, command.arguments.end()},
+                                 kind == Family::xl ? xl::kSyntax : gcc::Syntax{.family = kind});
+}
 
 Result<CompilerCall> find_compiler(Arguments words) {
   while (words.size() > 1 && is_among(kCaches, name_of(words[0])) && !words[1].starts_with('-')) {

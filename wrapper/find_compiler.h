@@ -1,7 +1,7 @@
 // Finds the real compiler behind a name, past links to mlwrap and other caches.
 #pragma once
 
-#include "base/process.h"
+#include "integrations/gcc/command_line.h"
 
 namespace mlwrap {
 
@@ -12,6 +12,11 @@ struct CompilerCall {
   bool nested = false;
   // It may run the compile on another machine.
   bool remote = false;
+
+  // By its name, or by that of the file that it links to. Any unknown compiler is taken for GCC.
+  [[nodiscard]] Family family() const;
+  // The error is the reason to pass the call through.
+  [[nodiscard]] std::expected<gcc::Compile, Counter> parse() const;
 };
 
 // `words` starts with the compiler's name, perhaps after the names of other wrappers.

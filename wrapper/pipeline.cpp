@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "wrapper/compile_job.h"
+#include "wrapper/one_shot.h"
 
 namespace mlwrap {
 namespace {
@@ -38,11 +39,7 @@ std::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
 
 // Returns if the user's own command is to run.
 void try_to_help(const CompilerCall& call) {
-  const Arguments& words = call.command.arguments;
-  auto parsed = gcc::parse_command_line({words.begin() + 1, words.end()});
-  if (call.remote) parsed = std::unexpected(Counter::other_compiler);
-  if (call.nested) parsed = std::unexpected(Counter::nested_call);
-
+  auto parsed = call.parse();
   const std::string source = parsed ? real_path(parsed->source) : "";
   const Settings settings = Settings::load(source);
   if (settings.enabled(Setting::disable)) return;
@@ -55,8 +52,11 @@ void try_to_help(const CompilerCall& call) {
   Counters counters(*folder);
   if (!parsed) return counters.add(parsed.error());
 
-  CompileJob job(call.command, *parsed, source, settings, *folder, counters);
-  const auto result = compile(job, counters);
+  const auto result = [&] {
+    const OneShot one_shot(settings);
+    CompileJob job(call.command, *parsed, source, settings, *folder, counters);
+    return compile(job, counters);
+  }();
   if (!result) return counters.add(result.error());
   write_all(STDOUT_FILENO, result->out);
   write_all(STDERR_FILENO, result->err);

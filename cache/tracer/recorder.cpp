@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <span>
@@ -113,6 +114,7 @@ bool is_interpreter() {
 [[gnu::destructor]] void finish() {
   if (self().log == nullptr) return;
   note_libraries(self().libraries_at_start);
+  fflush(nullptr);  // GCC leaves some files open, and they would grow only after this.
   for (const Output& output : std::span(self().outputs).first(self().output_count)) {
     note(Act::finished, output.path, stamp_at(output.descriptor, ""));
   }

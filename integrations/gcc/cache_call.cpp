@@ -62,7 +62,7 @@ cache::Roots find_roots(const Compile& compile, const std::string& compiler) {
   return cache::Roots::outermost(folders);
 }
 
-// Only for the plain ways to ask for dependencies. Any other file is restored under its old name.
+// Only for GCC's plain ways to ask for dependencies. Any other file is restored under its old name.
 void find_dependency_file(const Compile& compile, cache::Destinations& destinations) {
   const bool by_driver = has(compile, Effect::dependencies);
   std::string file = by_driver ? with_suffix(compile.output, ".d") : "";
@@ -151,8 +151,10 @@ std::set<cache::Dependence> dependence_by_options(const Compile& compile, const 
   const bool debug = compile.debug_information;
   std::set<cache::Dependence> found;
   if (debug) found.insert({debug_paths});
-  // The assembler knows only some of the prefix maps.
-  if (debug && compile.language == Language::assembly) found.insert({{folder}, {roots}});
+  // The assembler knows only some of the prefix maps, and other compilers may order them otherwise.
+  const bool maps_otherwise =
+      compile.language == Language::assembly || compile.family != Family::gcc;
+  if (debug && maps_otherwise) found.insert({{folder}, {roots}});
   if (has(compile, Effect::embeds_place) || compile.link_time_optimised ||
       !compile.toolchain.empty()) {
     found.insert({{folder}, {roots}, {output}});
@@ -186,7 +188,7 @@ CacheCall describe_for_cache(const Command& command, const Compile& compile) {
     call.environment.append(1, '\0').append(*entry);
   described.destinations.output = compile.output;
   described.destinations.output_is_replaced = !compile.to_assembly;
-  find_dependency_file(compile, described.destinations);
+  if (compile.family == Family::gcc) find_dependency_file(compile, described.destinations);
   call.words = words_for_key(command, compile, described);
   describe_circumstances(compile, described);
   described.leads = {.program = command.program,

@@ -17,9 +17,12 @@ bool matches(const OptionRow& row, std::string_view word) {
          (row.form == Form::assigned && word[row.name.size()] == '=');
 }
 
-OptionRow row_for(std::string_view word) {
+OptionRow row_for(std::string_view word, const Syntax& syntax) {
+  std::string folded;
+  if (!syntax.caseless_prefix.empty() && word.starts_with(syntax.caseless_prefix))
+    word = folded = lower_case(word);
   OptionRow best{"", Form::prefix};
-  for (const OptionRow& row : kOptions) {
+  for (const OptionRow& row : syntax.options) {
     if (row.name.size() > best.name.size() && matches(row, word)) best = row;
   }
   return best;
@@ -40,11 +43,21 @@ Language language_of(const std::string& source, const std::string& declared) {
   return Language::other;
 }
 
+// From C++20 on, CMake gives every unit a mapper, which for most names no module.
+bool names_no_module(const std::string& mapper) {
+  const auto text = is_special(mapper) ? failure("") : read_file(mapper);
+  return text && std::ranges::all_of(content_lines(*text), [](const Line& line) {
+           return line.text.starts_with("$root ");
+         });
+}
+
 class Parser {
  public:
+  explicit Parser(const Syntax& syntax) : syntax_(syntax) { compile_.family = syntax.family; }
   std::expected<Compile, Counter> parse(std::span<const std::string> words) {
     while (!words.empty() && !bypass_) words = words.subspan(take(words));
     if (bypass_) return std::unexpected(*bypass_);
+    if (modules_ && !has_idle_mapper_) return std::unexpected(Counter::unsupported_option);
     if (default_suffix_.empty()) return std::unexpected(Counter::link);
     if (sources_ != 1) return std::unexpected(Counter::not_one_source);
     if (compile_.output.empty())
@@ -71,7 +84,7 @@ class Parser {
       compile_.language = language_of(word, declared_language_);
       return 1;
     }
-    const OptionRow row = row_for(word);
+    const OptionRow row = row_for(word, syntax_);
     const bool separate = word == row.name && row.form != Form::alone && row.form != Form::prefix;
     if (separate && words.size() < 2) {
       bypass_ = Counter::unsupported_option;
@@ -116,6 +129,13 @@ class Parser {
       case Effect::toolchain:
         compile_.toolchain.insert(compile_.toolchain.end(), words.begin(), words.end());
         break;
+      case Effect::modules:
+        modules_ = true;
+        break;
+      case Effect::module_mapper:
+        has_idle_mapper_ = names_no_module(value);
+        if (!has_idle_mapper_) bypass_ = Counter::unsupported_option;
+        break;
       case Effect::no_plugin:
         compile_.suits_plugin = false;
         break;
@@ -132,7 +152,10 @@ class Parser {
     }
   }
 
+  const Syntax& syntax_;
   Compile compile_;
+  bool modules_ = false;
+  bool has_idle_mapper_ = false;
   std::optional<Counter> bypass_;
   size_t sources_ = 0;
   std::string declared_language_ = "none";
@@ -152,12 +175,13 @@ std::string with_suffix(std::string_view path, std::string_view suffix) {
   return std::string(path.substr(0, path.size() - suffix_of(path).size())).append(suffix);
 }
 
-std::expected<Compile, Counter> parse_command_line(const Arguments& arguments) {
+std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,
+                                                   const Syntax& syntax) {
   if (std::ranges::any_of(kUnsupportedVariables, getenv))
     return std::unexpected(Counter::unsupported_option);
-  const auto expanded = expand_response_files(arguments);
+  const auto expanded = expand_response_files(arguments, syntax.file_option);
   if (!expanded) return std::unexpected(Counter::unsupported_option);
-  return Parser().parse(*expanded);
+  return Parser(syntax).parse(*expanded);
 }
 
 }  // namespace mlwrap::gcc

@@ -1,6 +1,9 @@
 // Tells one compile from everything else that GCC's driver can be asked.
 #pragma once
 
+#include <span>
+
+#include "base/compiler_names.h"
 #include "base/counters.h"
 #include "base/process.h"
 #include "integrations/gcc/options.h"
@@ -17,8 +20,19 @@ struct Argument {
   Arguments words{};
 };
 
+// How a compiler whose driver is like GCC's is to be read.
+struct Syntax {
+  Family family = Family::gcc;
+  std::span<const OptionRow> options = kOptions;
+  // Options that start so may be in any letter case; their rows are in lower case.
+  std::string_view caseless_prefix{};
+  // Names a response file, as @ does. In either kind, a line may then be a comment.
+  std::string_view file_option{};
+};
+
 // One source, to one object or assembly file. Paths are as the user wrote them.
 struct Compile {
+  Family family = Family::gcc;
   std::string source;
   std::string output;
   Language language = Language::other;
@@ -39,6 +53,7 @@ bool is_special(const std::string& path);
 std::string with_suffix(std::string_view path, std::string_view suffix);
 
 // `arguments` leaves out the compiler's name. The error is the reason to pass the call through.
-std::expected<Compile, Counter> parse_command_line(const Arguments& arguments);
+std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,
+                                                   const Syntax& syntax = {});
 
 }  // namespace mlwrap::gcc

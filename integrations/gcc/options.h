@@ -1,5 +1,5 @@
-// What mlwrap knows of GCC's options. An option that is not listed is passed on, and taken to have
-// no separate value.
+// What mlwrap knows of GCC's options, and of Clang's. An option that is not listed is passed on,
+// and taken to have no separate value.
 #pragma once
 
 #include <array>
@@ -58,6 +58,9 @@ enum class Effect : uint8_t {
   dependency_file,
   dependency_target,
   phony_targets,
+  // The value names a file that tells where C++ modules are.
+  module_mapper,
+  modules,
   // Defines or undefines one.
   macro,
   // Hands options past the driver, which may be about dependencies.
@@ -115,6 +118,7 @@ inline constexpr std::array kOptions{
     OptionRow{"-fcompare-debug", Form::prefix, Effect::unsupported},
     OptionRow{"-fdbg-cnt", Form::prefix, Effect::unsupported},
     OptionRow{"-fdeps-", Form::prefix, Effect::unsupported},
+    OptionRow{"-fdeps-format=", Form::prefix},
     // SARIF tells the compiler's whole command line, its plugins and the time.
     OptionRow{"-fdiagnostics-add-output", Form::prefix, Effect::unsupported},
     OptionRow{"-fdiagnostics-format=sarif", Form::prefix, Effect::unsupported},
@@ -124,6 +128,9 @@ inline constexpr std::array kOptions{
     OptionRow{"-fenable-", Form::prefix, Effect::unsupported},
     OptionRow{"-fmem-report", Form::prefix, Effect::unsupported},
     OptionRow{"-fmodule", Form::prefix, Effect::unsupported},
+    OptionRow{"-fmodule-mapper=", Form::prefix, Effect::module_mapper},
+    OptionRow{"-fmodules", Form::alone, Effect::modules},
+    OptionRow{"-fmodules-ts", Form::alone, Effect::modules},
     OptionRow{"-fopt-info", Form::prefix, Effect::unsupported},
     OptionRow{"-fpost-ipa-mem-report", Form::alone, Effect::unsupported},
     OptionRow{"-fpre-ipa-mem-report", Form::alone, Effect::unsupported},
@@ -212,7 +219,7 @@ inline constexpr std::array kOptions{
     OptionRow{"-Ttext", Form::assigned},
     OptionRow{"-U", Form::either, Effect::macro},
     OptionRow{"-Xassembler", Form::separate},
-    OptionRow{"-Xclang", Form::separate},
+
     OptionRow{"-Xlinker", Form::separate},
     OptionRow{"-aux-info", Form::assigned},
     OptionRow{"-e", Form::either},
@@ -222,9 +229,31 @@ inline constexpr std::array kOptions{
     OptionRow{"-iwithprefix", Form::either},
     OptionRow{"-iwithprefixbefore", Form::either},
     OptionRow{"-l", Form::either},
-    OptionRow{"-target", Form::separate},
+
     OptionRow{"-u", Form::either},
     OptionRow{"-z", Form::either},
+
+    // Clang's own.
+    OptionRow{"--analyze", Form::prefix, Effect::unsupported},
+    OptionRow{"--gcc-install-dir", Form::assigned, Effect::system_root},
+    OptionRow{"--gcc-toolchain", Form::assigned, Effect::system_root},
+    OptionRow{"--target", Form::assigned},
+    OptionRow{"-MJ", Form::either, Effect::unsupported},
+    OptionRow{"-Xclang", Form::separate, Effect::embeds_place},
+    OptionRow{"-arch", Form::separate},
+    OptionRow{"-emit-", Form::prefix, Effect::unsupported},
+    OptionRow{"-fcoverage-", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fcs-profile-generate", Form::prefix, Effect::embeds_place},
+    OptionRow{"-fimplicit-module", Form::prefix, Effect::unsupported},
+    OptionRow{"-fproc-stat-report", Form::prefix, Effect::unsupported},
+    OptionRow{"-ftime-trace", Form::prefix, Effect::unsupported},
+    OptionRow{"-include-pch", Form::separate, Effect::embeds_place},
+    OptionRow{"-ivfsoverlay", Form::either, Effect::system_root},
+    OptionRow{"-mllvm", Form::separate},
+    OptionRow{"-resource-dir", Form::assigned, Effect::system_root},
+    OptionRow{"-save-stats", Form::prefix, Effect::unsupported},
+    OptionRow{"-serialize-diagnostics", Form::separate, Effect::embeds_place},
+    OptionRow{"-target", Form::separate},
 };
 
 // With one of these set, GCC appends to a file or compiles twice.

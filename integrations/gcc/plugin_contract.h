@@ -11,7 +11,6 @@ inline constexpr const char* kChannelVariable = "MLWRAP_PLUGIN_CHANNEL";
 // 1 if the plugin is to send the trees of every function and loop.
 inline constexpr const char* kTreesVariable = "MLWRAP_PLUGIN_TREES";
 
-inline constexpr const char* kPluginFile = "mlwrap_gcc.so";
 inline constexpr const char* kHugePagesFile = "mlwrap_pages.so";
 
 }  // namespace mlwrap::gcc

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/text.h"
 
 namespace mlwrap::gcc {
 namespace {
@@ -36,9 +37,16 @@ Arguments words_in(std::string_view text) {
   return words;
 }
 
+std::string without_comments(std::string_view text) {
+  std::string kept;
+  for (const Line& line : content_lines(text)) kept.append(line.text).append("\n");
+  return kept;
+}
+
 }  // namespace
 
-std::optional<Arguments> expand_response_files(const Arguments& arguments) {
+std::optional<Arguments> expand_response_files(const Arguments& arguments,
+                                               std::string_view file_option) {
   Arguments expanded;
   Arguments pending(arguments.rbegin(), arguments.rend());
   int expansions = 0;
@@ -46,6 +54,8 @@ std::optional<Arguments> expand_response_files(const Arguments& arguments) {
   while (!pending.empty()) {
     std::string word = std::move(pending.back());
     pending.pop_back();
+    if (!file_option.empty() && lower_case(word).starts_with(file_option))
+      word.replace(0, file_option.size(), "@");
     if (!word.starts_with('@')) {
       expanded.push_back(std::move(word));
       continue;
@@ -56,7 +66,7 @@ std::optional<Arguments> expand_response_files(const Arguments& arguments) {
     const auto text = read_file(word.substr(1), kMostBytes - bytes);
     if (!text) return std::nullopt;
     bytes += text->size();
-    const Arguments inner = words_in(*text);
+    const Arguments inner = words_in(file_option.empty() ? *text : without_comments(*text));
     pending.insert(pending.end(), inner.rbegin(), inner.rend());
   }
   return expanded;

@@ -1,11 +1,13 @@
 #include "integrations/gcc/slicing.h"
 
 #include <format>
+#include <ranges>
 #include <set>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "integrations/gcc/cache_call.h"
+#include "integrations/gcc/versions.h"
 #include "slicer/words.h"
 
 namespace mlwrap::gcc {
@@ -67,6 +69,16 @@ bool is_overruled(const Argument& macro, const Compile& compile) {
   });
 }
 
+// Clang calls itself GCC 4.
+bool is_a_known_gcc(std::string_view predefined) {
+  return std::ranges::any_of(std::views::iota(kOldestKnown, kNewestKnown + 1),
+                             [&](int major) {
+                               return contains(predefined,
+                                               std::format("#define __GNUC__ {}\n", major));
+                             }) &&
+         !contains(predefined, "__clang__");
+}
+
 bool read_search_path(std::string_view report, const SliceOptions& options,
                       slicer::CompilerFacts& facts) {
   std::set<std::string_view> users;
@@ -94,6 +106,7 @@ bool read_search_path(std::string_view report, const SliceOptions& options,
 Result<SliceOptions> slice_options(const Compile& compile) {
   if (compile.language != Language::c || compile.source.ends_with(".i"))
     return failure("it is not C source");
+  if (compile.family != Family::gcc) return failure("the compiler is not GCC");
   if (compile.link_time_optimised) return failure("it has -flto");
   SliceOptions options;
   slicer::Request& request = options.request;
@@ -182,7 +195,7 @@ std::optional<slicer::CompilerFacts> read_facts(const Finished& probe,
     if (!facts.preinclude.empty()) return std::nullopt;
     facts.preinclude = name_of(marker[1]);
   }
-  if (contains(facts.predefined, "__clang__")) return std::nullopt;
+  if (!is_a_known_gcc(facts.predefined)) return std::nullopt;
   return facts;
 }
 

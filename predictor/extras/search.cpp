@@ -60,7 +60,7 @@ size_t ExtrasSearch::unfinished(size_t most_orders) const {
 Assignment ExtrasSearch::assignment(const std::function<Extras(size_t)>& extras_of) const {
   Assignment assignment{.rest = {}, .watched = false};
   for (size_t i = 0; i < quests.size(); ++i)
-    assignment.pins[quests[i].symbol] = {kFullMode.values, extras_of(i)};
+    assignment.pins[quests[i].symbol] = kFullMode.with(extras_of(i));
   return assignment;
 }
 

@@ -4,22 +4,33 @@
 
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace mlwrap {
 
 namespace fs = std::filesystem;
 
+bool is_another_compiler() { return !environment_value("TEST_COMPILER_FOLDER").empty(); }
+
 void Sandbox::SetUp() {
   root_ = real_path(testing::TempDir() + "mlwrap-test.XXXXXX");
   ASSERT_NE(mkdtemp(root_.data()), nullptr);
   fs::create_directory(path(""));
-  variables_ = {{"PATH", BUILD_FOLDER "/bin:" BUILD_FOLDER "/tests:" COMPILER_FOLDER
-                                      ":/usr/bin:/bin:/usr/sbin"},
+  const std::string compilers =
+      is_another_compiler() ? environment_value("TEST_COMPILER_FOLDER") : COMPILER_FOLDER;
+  const std::string plugin = is_another_compiler() ? environment_value("TEST_PLUGIN")
+                                                   : BUILD_FOLDER "/lib/mlwrap/mlwrap_gcc.so";
+  variables_ = {{"PATH", BUILD_FOLDER "/bin:" BUILD_FOLDER "/tests:" + compilers +
+                             ":" COMPILER_FOLDER ":/usr/bin:/bin:/usr/sbin"},
                 {"HOME", root_ + "/home"},
                 {"LC_ALL", "C"},
-                {"PLUGIN", BUILD_FOLDER "/lib/mlwrap/mlwrap_gcc.so"},
+                {"BUILD", BUILD_FOLDER},
+                {"SOURCE", SOURCE_FOLDER},
+                {"PLUGIN", plugin},
+                {"MLWRAP_PLUGINS", is_another_compiler() ? parent_of(parent_of(plugin)) : ""},
+                {"RUN", environment_value("TEST_RUN")},
                 {"MLWRAP_DIR", root_ + "/state"},
-                {"GCC", COMPILER_FOLDER "/gcc"},
+                {"GCC", compilers + "/gcc"},
                 // Tests that expect a mode must not meet a function that was drawn for every pass.
                 {"MLWRAP_SAMPLE", "0"},
                 {"MLWRAP_IDLE_SECONDS", "60"}};

@@ -26,12 +26,17 @@ void fill(int* values, int count, int step) {
 }
 )";
 
+// Whether scripts/test-compilers has put another GCC in front of the one that mlwrap was built
+// with.
+bool is_another_compiler();
+
 class Sandbox : public testing::Test {
  protected:
   void SetUp() override;
   void TearDown() override;
 
-  // Runs Bash in the project's folder, with mlwrap on PATH.
+  // Runs Bash in the project's folder, with mlwrap on PATH. $RUN starts a program that gcc has
+  // made.
   Finished sh(const std::string& script);
   // The script must succeed. Gives what it printed on stdout.
   std::string ok(const std::string& script);

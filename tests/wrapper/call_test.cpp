@@ -78,7 +78,7 @@ constexpr std::array kCallCases{
         "misses"},
     CallCase{
         "ScriptForwardsToACopyOfTheWrapper",
-        R"(mkdir -p ../copy/bin; ln -sfn $(dirname $PLUGIN)/.. ../copy/lib; cp $(which ${W:-gcc}) ../copy/bin/gcc; mkdir bin
+        R"(mkdir -p ../copy/bin; ln -sfn $BUILD/lib ../copy/lib; cp $(which ${W:-gcc}) ../copy/bin/gcc; mkdir bin
             printf '#!/bin/sh\nexec %s "$@"\n' $(realpath ../copy/bin/gcc) >bin/gcc; chmod +x bin/gcc
             PATH=$PWD/bin:$PATH ${W:+gcc} ${W:+--version} >/dev/null; mlwrap gcc --version)",
         "query"},

@@ -172,7 +172,7 @@ TEST_P(RandomModeTest, PassesGccsOwnChecksAndComputesTheSame) {
   write("modes/default.hmod", format_hmod(mode));
   write("a.cc", kProgram);
   const std::string build = std::string("g++ -fchecking -c a.cc -O") +
-                            (GetParam() % 2 == 0 ? "2 -g" : "3") + "; g++ a.o; ./a.out";
+                            (GetParam() % 2 == 0 ? "2 -g" : "3") + "; g++ a.o; $RUN ./a.out";
   EXPECT_EQ(ok("MLWRAP_MODES=modes mlwrap " + build), ok(build));
   EXPECT_EQ(count("tuned"), 1) << format_hmod(mode) << ok("mlwrap explain a.cc");
 }

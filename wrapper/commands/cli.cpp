@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "predictor/generated/families.h"
 #include "wrapper/commands/commands.h"
+#include "wrapper/commands/self_description.h"
 
 namespace mlwrap {
 namespace {
@@ -17,7 +18,7 @@ using Action = std::function<Result<int>(const Arguments& workload)>;
 constexpr const char* kAbout =
     R"(mlwrap makes release builds faster: each function gets only the passes that it needs.
 
-  make CC="mlwrap gcc" CXX="mlwrap g++"    or link mlwrap under the compiler's name
+  mlwrap run -- make -j8    or    make CC="mlwrap gcc" CXX="mlwrap g++"
 )";
 
 // Their values for a large project's functions fill gigabytes.
@@ -39,6 +40,51 @@ void on(CLI::App* subcommand, Action& action, Run run) {
       }
     };
   });
+}
+
+void add_run(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::RunBuildOptions>();
+  app.add_option("--report", options->report, "Write the build's report to this file");
+  app.add_flag("-q,--quiet", options->quiet, "Show neither progress nor a summary");
+  app.footer("The build follows --, as in: mlwrap run -- make -j8");
+  on(&app, action,
+     [options](const Arguments& words) { return commands::run_build(*options, words); });
+}
+
+void add_report(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::ReportOptions>();
+  app.add_option("-o,--output", options->page, "The page to write, if not mlwrap-report.html");
+  app.add_option("--trace", options->trace, "Write Chrome trace JSON to this file");
+  CLI::Option* since = app.add_option(
+      "--since", options->since, "Cover so long a time, such as 15m or 2h, not the last build");
+  app.add_flag("--all", options->all, "Cover all that is remembered")->excludes(since);
+  on(&app, action, [options] { return commands::make_report(*options); });
+}
+
+void add_doctor(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::DoctorOptions>();
+  app.add_option("compilers", options->compilers, "Those to check, if not $CC and $CXX, or gcc");
+  app.add_flag("--json", options->json, "Print JSON");
+  on(&app, action, [options] { return commands::doctor(*options); });
+}
+
+// These two are left out of the help.
+void add_self_description(CLI::App& app, Action& action) {
+  CLI::App* help = app.add_subcommand("help")->group("");
+  const CLI::Option* man = help->add_flag("--man");
+  help->callback([&app, man] {
+    if (*man) {
+      std::cout << man_page_for(app);
+      throw CLI::Success();
+    }
+    app.clear();
+    throw CLI::CallForHelp();
+  });
+  on(app.add_subcommand("complete")->group(""), action,
+     [&app](const Arguments& words) -> Result<int> {
+       for (const std::string& word : completions_for(app, words)) std::cout << word << '\n';
+       return 0;
+     });
 }
 
 void add_stats(CLI::App& app, Action& action) {
@@ -301,6 +347,8 @@ void add_daemon(CLI::App& app, Action& action) {
   on(app.add_subcommand("start", "Start it now"), action, commands::daemon_start);
   on(app.add_subcommand("stop", "Wait until all is stored and it has gone"), action,
      commands::daemon_stop);
+  on(app.add_subcommand("run", "Be the daemon until stopped, as for systemd"), action,
+     commands::daemon_run);
   CLI::App* status = app.add_subcommand("status", "Tell whether it runs");
   status->add_flag("--json", *json, "Print JSON");
   on(status, action, [json] { return commands::daemon_status(*json); });
@@ -313,6 +361,9 @@ struct CommandRow {
 };
 
 constexpr std::array kCommands{
+    CommandRow{"run", add_run, "Run any build with its compilers wrapped"},
+    CommandRow{"doctor", add_doctor, "Check the installation, and tell how to mend it"},
+    CommandRow{"report", add_report, "Write a page on where a build's time went"},
     CommandRow{"stats", add_stats, "Show counts, reasons and time saved"},
     CommandRow{"explain", add_explain, "Show why a file missed, and each function's mode"},
     CommandRow{"slice", add_slice, "List the declarations that a C unit needs"},
@@ -331,7 +382,8 @@ constexpr std::array kCommands{
 }  // namespace
 
 bool is_command(std::string_view word) {
-  return word.starts_with('-') || word == "help" || find_row(kCommands, word) != nullptr;
+  return word.starts_with('-') || word == "help" || word == "complete" ||
+         find_row(kCommands, word) != nullptr;
 }
 
 int run_command(int argc, char** argv) {
@@ -342,12 +394,11 @@ int run_command(int argc, char** argv) {
   for (const CommandRow& row : kCommands) {
     row.add(*app.add_subcommand(std::string(row.name), row.help), action);
   }
-  app.add_subcommand("help")->group("")->callback([&app] {
-    app.clear();
-    throw CLI::CallForHelp();
-  });
+  add_self_description(app, action);
   char** end = argv + argc;
-  char** dashes = std::find(argv, end, std::string_view("--"));
+  // As with `time` or `nice`, a build may follow `run` at once.
+  const bool bare_build = argc > 2 && std::string_view(argv[1]) == "run" && argv[2][0] != '-';
+  char** dashes = bare_build ? argv + 2 : std::find(argv, end, std::string_view("--"));
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
@@ -357,7 +408,7 @@ int run_command(int argc, char** argv) {
     std::cerr << app.help();
     return 2;
   }
-  const Result<int> status = action({std::min(dashes + 1, end), end});
+  const Result<int> status = action({bare_build ? dashes : std::min(dashes + 1, end), end});
   if (!status) complain(status.error());
   return status.value_or(1);
 }

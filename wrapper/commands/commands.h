@@ -3,12 +3,43 @@
 
 #include <string>
 
+#include "base/json_file.h"
 #include "base/process.h"
 #include "base/settings.h"
 #include "daemon/client.h"
+#include "predictor/model_store.h"
 #include "predictor/train.h"
+#include "wrapper/one_shot.h"
 
 namespace mlwrap::commands {
+
+struct Context;
+
+struct RunBuildOptions {
+  bool quiet = false;
+  std::string report;
+};
+// Ends as the build does, unless it could not be started.
+Result<int> run_build(const RunBuildOptions& options, const Arguments& words);
+
+struct ReportOptions {
+  // With neither of these, a page of the usual name is written.
+  std::string page{};
+  std::string trace{};
+  std::string since{};
+  bool all = false;
+};
+Result<> make_report(const ReportOptions& options);
+// With no start, of the last build.
+Result<> write_report(const Context& context, const ReportOptions& options,
+                      std::optional<uint64_t> start_us);
+
+struct DoctorOptions {
+  Arguments compilers;
+  bool json = false;
+};
+// Gives 1 if it finds a fault.
+Result<int> doctor(DoctorOptions options);
 
 struct StatsOptions {
   bool json = false;
@@ -100,6 +131,7 @@ Result<> features_grammar(const FeaturesOptions& options);
 Result<> features_generate(const FeaturesOptions& options);
 Result<> features_evaluate(const FeaturesOptions& options);
 
+Json describe_models(const ModelStore& store);
 // `name` is as for `Context::model`.
 Result<> model_list(bool json);
 Result<> model_show(const std::string& name, bool json);
@@ -131,6 +163,8 @@ Result<> tune(TuneOptions options);
 
 Result<> daemon_start();
 Result<> daemon_stop();
+// Becomes the daemon, in place of any that runs.
+Result<> daemon_run();
 // Gives 3 if none runs, as init scripts do; JSON says so itself, and always gives 0.
 Result<int> daemon_status(bool json);
 
@@ -138,6 +172,7 @@ Result<int> daemon_status(bool json);
 struct Context {
   Settings settings;
   StateFolder folder;
+  OneShot one_shot{settings};
 
   static Result<Context> open();
   // Starts the daemon if need be.

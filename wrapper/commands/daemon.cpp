@@ -1,8 +1,10 @@
 #include <print>
 
 #include "base/json_file.h"
+#include "base/process_lock.h"
 #include "daemon/lifecycle.h"
 #include "daemon/protocol.h"
+#include "integrations/gcc/plugin_builder.h"
 #include "wrapper/commands/commands.h"
 
 namespace mlwrap::commands {
@@ -17,8 +19,22 @@ Result<> daemon_start() {
 
 Result<> daemon_stop() {
   // Stopping must work whatever else is wrong with the settings.
-  const std::string path = Settings::load().text(Setting::dir);
-  return file_exists(path) ? StateFolder::open(path).and_then(stop_daemon) : Result<>();
+  const Settings settings = Settings::load();
+  const std::string& path = settings.text(Setting::dir);
+  if (!file_exists(path)) return {};
+  return StateFolder::open(path).and_then(stop_daemon).and_then([&] {
+    return end_lock_holder(gcc::PluginBuilder::lock_in(plugins_folder(settings)),
+                           "the plugin's build");
+  });
+}
+
+Result<> daemon_run() {
+  return Context::open().and_then([](const Context& context) {
+    return stop_daemon(context.folder).and_then([&]() -> Result<> {
+      become_daemon(context.folder, context.settings.number(Setting::idle_seconds), true);
+      return system_failure(kDaemonFile);
+    });
+  });
 }
 
 Result<int> daemon_status(bool json) {

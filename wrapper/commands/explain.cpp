@@ -25,14 +25,6 @@ constexpr std::array kEndings{
 };
 static_assert(follows_its_enum(kEndings));
 
-std::vector<std::string_view> guard_names(GuardSet guards) {
-  std::vector<std::string_view> names;
-  for (const GuardRow& row : kGuards) {
-    if ((guards & bit(row.id)) != 0) names.push_back(row.name);
-  }
-  return names;
-}
-
 auto property_us(const FunctionOutcome& outcome) {
   std::array<uint64_t, kProperties.size()> sums{};
   for (size_t s = 0; s < kStepCount; ++s) sums[index_of(kSteps[s].property)] += outcome.step_us[s];

@@ -23,7 +23,19 @@ Result<> change_store(const std::function<Result<>(ModelStore&)>& change) {
   return changed.transform([&] { std::println("The current model is {}.", outcome); });
 }
 
-Json describe(const ModelStore& store) {
+std::string_view learner_of(const Model& model) {
+  if (!model.classifiers.empty()) return kLearners[index_of(Learner::classifiers)].name;
+  return kLearners[index_of(model.heat.front().trees.empty() ? Learner::linear : Learner::trees)]
+      .name;
+}
+
+Result<Model> find_model(const std::string& name) {
+  return Context::open().and_then([&](const Context& context) { return context.model(name); });
+}
+
+}  // namespace
+
+Json describe_models(const ModelStore& store) {
   const std::string current = store.current().id;
   const auto state_of = [&](const std::string& id, bool rolled_back) {
     if (rolled_back) return "rolled back";
@@ -46,23 +58,11 @@ Json describe(const ModelStore& store) {
           {"models", models}};
 }
 
-std::string_view learner_of(const Model& model) {
-  if (!model.classifiers.empty()) return kLearners[index_of(Learner::classifiers)].name;
-  return kLearners[index_of(model.heat.front().trees.empty() ? Learner::linear : Learner::trees)]
-      .name;
-}
-
-Result<Model> find_model(const std::string& name) {
-  return Context::open().and_then([&](const Context& context) { return context.model(name); });
-}
-
-}  // namespace
-
 Result<> model_list(bool json) {
   const auto store = Context::open().and_then(
       [](const Context& context) { return ModelStore::read(context.folder.path()); });
   if (!store) return failure(store.error());
-  const Json all = describe(*store);
+  const Json all = describe_models(*store);
   if (json) {
     std::print("{}", to_text(all));
     return {};

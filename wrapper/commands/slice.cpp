@@ -25,8 +25,7 @@ Result<> slice(const SliceOptions& options, const Arguments& words) {
   const auto call = find_compiler(words);
   if (!call) return failure(call.error());
   const Command& command = call->command;
-  const auto compile =
-      gcc::parse_command_line({command.arguments.begin() + 1, command.arguments.end()});
+  const auto compile = call->parse();
   if (!compile)
     return failure("this is no compile of one source: " +
                    std::string(kCounters[index_of(compile.error())].help));
@@ -50,7 +49,7 @@ Result<> slice(const SliceOptions& options, const Arguments& words) {
                whole.passages, needed.tokens, whole.tokens);
     return {};
   }
-  return check(slice, finder.compiler_with(slicing->checking, {"-E", "-P", "-w"})).transform([&] {
+  return check(slice, command.with(slicing->checking, {"-E", "-P", "-w"})).transform([&] {
     std::print("{} tokens are GCC's; {} came from records of headers\n", whole.tokens,
                slice.tokens_recalled());
   });

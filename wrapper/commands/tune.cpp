@@ -49,7 +49,7 @@ Result<> write_results(const Workshop& workshop, const SearchState& state,
   Assignment found = state.best_modes();
   // Extras were judged beside every pass.
   for (const auto& [quest, winner] : std::views::zip(extras.search.quests, extras.winners)) {
-    if (winner.extras != Extras{}) found.pins[quest.symbol] = {kFullMode.values, winner.extras};
+    if (winner.extras != Extras{}) found.pins[quest.symbol] = kFullMode.with(winner.extras);
   }
   if (!own.empty()) {
     const auto pins = Pins::read(own);

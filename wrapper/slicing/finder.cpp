@@ -35,14 +35,6 @@ SliceFinder::SliceFinder(const Command& command, const cache::Call& call,
       limit_(limit),
       shelf_(folder) {}
 
-Command SliceFinder::compiler_with(const Arguments& options, const Arguments& more) const {
-  Command command = command_;
-  command.arguments.resize(1);
-  command.arguments.append_range(options);
-  command.arguments.append_range(more);
-  return command;
-}
-
 Result<Finished> SliceFinder::run_probe(const Command& probe) {
   const uint64_t start = unix_us();
   auto finished = run(probe);
@@ -64,7 +56,7 @@ protocol::Recalled SliceFinder::facts() {
     return recalled.value_or(protocol::Recalled{});
 
   const ProbeSource source(gcc::facts_source());
-  Command probe = compiler_with(options_.probing, {"-x", "c", source.path});
+  Command probe = command_.with(options_.probing, {"-x", "c", source.path});
   probe.arguments.append_range(gcc::kFactsOptions);
   probe.environment.emplace_back("LC_ALL=C");
   const cache::Trace trace(kProbeTraceBytes);
@@ -90,7 +82,7 @@ Arguments SliceFinder::answers(const Arguments& questions) {
   for (const std::string& question : questions) text += question + "\n";
   const ProbeSource source(text);
   const auto finished =
-      run_probe(compiler_with(options_.probing, {"-E", "-P", "-w", "-x", "c", source.path}));
+      run_probe(command_.with(options_.probing, {"-E", "-P", "-w", "-x", "c", source.path}));
   if (!finished || finished->wait_status != 0) return {};
   const auto words = words_of(finished->out);
   return {words.begin(), words.end()};
@@ -99,7 +91,7 @@ Arguments SliceFinder::answers(const Arguments& questions) {
 Result<std::unique_ptr<slicer::Slice>> SliceFinder::find(Policy policy) {
   const protocol::Recalled recalled = facts();
   auto known = wire::decode<slicer::CompilerFacts>(recalled.bytes);
-  if (!known) return failure("the compiler does not tell how it preprocesses");
+  if (!known) return failure("the compiler is not a GCC whose preprocessor is known");
   slicer::Request request = options_.request;
   request.facts = std::move(*known);
   request.setup = slicer::hash_of(wire::encode(std::string(kVersion), recalled.identity,

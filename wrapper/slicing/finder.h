@@ -20,9 +20,6 @@ class SliceFinder {
   // Leaves the slice's work to later units.
   void shelve(const slicer::Slice& slice, std::vector<slicer::Hash> vetted);
 
-  // The user's compiler, with other arguments.
-  [[nodiscard]] Command compiler_with(const Arguments& options, const Arguments& more) const;
-
   // The time in the compiler, which later units need not spend again.
   [[nodiscard]] uint64_t probing_us() const { return probing_us_; }
 

@@ -88,7 +88,7 @@ bool SliceJob::adopt(cache::Outputs& outputs, const protocol::SliceFound& found)
   if (!dependencies || slice_->fingerprint_of_named_files(outputs.err) != found.link.named_files)
     return false;
   if (const auto pages = slice_->pages_to_vet(outputs.err); !pages.empty()) {
-    Command check = finder_->compiler_with(options_.checking, {"-fsyntax-only"});
+    Command check = command_.with(options_.checking, {"-fsyntax-only"});
     const slicer::Overlay overlay(pages);
     overlay.attach(check);
     const auto finished = run(check);

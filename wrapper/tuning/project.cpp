@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/settings.h"
 #include "daemon/client.h"
 #include "daemon/lifecycle.h"
 #include "predictor/pins.h"
@@ -119,8 +120,10 @@ Result<Finished> Project::run_build(const Arguments& settings, const std::vector
   }
   Command command = shell_command(build_script_);
   command.environment = settings;
-  command.environment.insert(command.environment.end(),
-                             {"MLWRAP_DIR=" + state_.path(), "MLWRAP_DISABLE=false"});
+  command.environment.insert(
+      command.environment.end(),
+      {"MLWRAP_DIR=" + state_.path(), "MLWRAP_DISABLE=false", "MLWRAP_ONE_SHOT=false",
+       "MLWRAP_BUILD_PLUGIN=always", "MLWRAP_PLUGINS=" + plugins_folder(Settings::load())});
   const uint64_t start = unix_us();
   auto finished = run(command, {.outlive_signals = true});
   if (auto read = read_log(start); !read) return failure(read.error());

@@ -104,7 +104,7 @@ void FunctionRun::end() {
   outcome_.extras = std::move(mode_.extras);
   outcome_.extras.learned_factors = outcome_.extras.learned_order = false;
   std::erase_if(outcome_.extras.loop_factors, [&](const LoopFactor& pinned) {
-    return !std::ranges::contains(outcome_.loops, pinned.loop, &LoopOutcome::number);
+    return std::ranges::count(outcome_.loops, pinned.loop, &LoopOutcome::number) == 0;
   });
 }
 

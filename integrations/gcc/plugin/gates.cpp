@@ -34,7 +34,8 @@ constexpr std::array kO3LoopOptions{
 Gates::Gates() {
   for (const PassRow& row : kPasses) {
     const opt_pass* pass = g->get_passes()->get_pass_by_name(row.name);
-    if (pass == nullptr) continue;  // The target does not have it.
+    // A target has only some of the passes.
+    if (pass == nullptr || !row.holds_for(BUILDING_GCC_MAJOR)) continue;
     const size_t step = step_index(row.property, row.level);
     entry_for(pass) = {&row, step};
     claim_group(pass, step);

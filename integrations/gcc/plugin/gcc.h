@@ -7,6 +7,8 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
+#include <ranges>
 #include <set>
 #include <span>
 #include <sstream>
@@ -20,6 +22,7 @@
 
 // clang-format off
 #include <gcc-plugin.h>
+#include <bversion.h>
 #include <tree.h>
 #include <tree-pass.h>
 #include <context.h>
@@ -50,6 +53,8 @@
 #include <langhooks.h>
 #include <sreal.h>
 // clang-format on
+
+#include "integrations/gcc/plugin/older_gcc.h"
 
 namespace mlwrap::plugin {
 

@@ -1,7 +1,6 @@
 #include "integrations/gcc/plugin/measure.h"
 
-#include "integrations/gcc/plugin/relations.h"
-#include "predictor/words.h"
+#include "predictor/relations.h"
 
 #include "integrations/gcc/plugin/gcc.h"
 
@@ -9,15 +8,6 @@ namespace mlwrap::plugin {
 namespace {
 
 constexpr double kUnlikelyFrequency = 0.05;
-
-// Each counts the calls of functions whose names have one of the topics.
-constexpr std::array<std::pair<Feature, Topics>, 5> kCallsByTopic{{
-    {Feature::setup_calls, topic_bit(Feature::named_setup) | topic_bit(Feature::named_teardown)},
-    {Feature::error_calls, topic_bit(Feature::named_error)},
-    {Feature::report_calls, topic_bit(Feature::named_report)},
-    {Feature::memory_calls, topic_bit(Feature::named_memory)},
-    {Feature::system_calls, topic_bit(Feature::named_system)},
-}};
 
 // What the measuring of a unit's functions shares.
 struct Survey {
@@ -67,7 +57,10 @@ class Meter {
   FunctionFacts run() {
     add_body(root_, Site{});
     add_declaration();
-    add_shares();
+    add_shares(features_);
+    features_[Feature::unlikely_percent] =
+        percent(unlikely_statements_, features_[Feature::statements]);
+    features_[Feature::expected_work] = to_count(work_);
     return {symbol_of(root_->decl), attribute(), std::move(inlined_), features_};
   }
 
@@ -213,9 +206,7 @@ class Meter {
     count(Feature::builtin_calls, fndecl_built_in_p(callee));
     count(Feature::external_calls, !edge->callee->definition && !fndecl_built_in_p(callee));
     count(Feature::fatal_calls, TREE_THIS_VOLATILE(callee) || has_attribute(callee, "cold"));
-    for (const auto& [feature, topics] : kCallsByTopic) {
-      count(feature, (survey_.topics(callee) & topics) != 0);
-    }
+    count_called_name(features_, survey_.topics(callee));
     const cgraph_node* target = edge->callee->ultimate_alias_target();
     if (target == root_) {
       features_[Feature::recursive] = 1;
@@ -231,9 +222,7 @@ class Meter {
     count(Feature::returns_nothing, VOID_TYPE_P(TREE_TYPE(TREE_TYPE(declaration))));
     count(Feature::exported, TREE_PUBLIC(declaration));
     features_[Feature::level] = opt_for_fn(declaration, optimize);
-    for (const TopicRow& row : kTopics) {
-      count(row.in_name, (survey_.topics(declaration) & topic_bit(row.in_name)) != 0);
-    }
+    count_own_name(features_, survey_.topics(declaration));
     count(Feature::address_taken, root_->address_taken);
     count(Feature::declared_inline,
           DECL_DECLARED_INLINE_P(declaration) || DECL_COMDAT(declaration));
@@ -253,21 +242,6 @@ class Meter {
       }
       if (edge->caller->inlined_to == nullptr) return false;
     }
-  }
-
-  void add_shares() {
-    const auto share = [&](uint64_t part) { return percent(part, features_[Feature::statements]); };
-    features_[Feature::memory_percent] =
-        share(features_[Feature::loads] + features_[Feature::stores]);
-    features_[Feature::branch_percent] = share(features_[Feature::branches]);
-    features_[Feature::call_percent] = share(features_[Feature::calls]);
-    features_[Feature::bit_percent] = share(features_[Feature::bit_ops]);
-    features_[Feature::float_percent] = share(features_[Feature::float_ops]);
-    features_[Feature::loop_percent] = share(features_[Feature::loop_statements]);
-    features_[Feature::unlikely_percent] = share(unlikely_statements_);
-    features_[Feature::text_percent] =
-        percent(features_[Feature::text_calls], features_[Feature::calls]);
-    features_[Feature::expected_work] = to_count(work_);
   }
 
   cgraph_node* root_;

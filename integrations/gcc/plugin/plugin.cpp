@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "integrations/gcc/configuration.h"
 #include "integrations/gcc/plugin/quoted_paths.h"
 #include "integrations/gcc/plugin/session.h"
 #include "integrations/gcc/plugin_contract.h"
@@ -14,6 +15,8 @@
 
 // GCC looks this name up.
 [[gnu::visibility("default")]] int plugin_is_GPL_compatible;
+
+static_assert(mlwrap::gcc::is_known(BUILDING_GCC_MAJOR));
 
 namespace mlwrap::plugin {
 namespace {
@@ -63,9 +66,7 @@ void start(const char* name, int channel) {
 [[gnu::visibility("default")]] int plugin_init(plugin_name_args* plugin_info,
                                                plugin_gcc_version* version) {
   using namespace mlwrap;
-  gcc_version.configuration_arguments =
-#include "integrations/gcc/configuration.inc"
-      ;
+  gcc_version.configuration_arguments = MLWRAP_GCC_CONFIGURATION;
   if (!plugin_default_version_check(version, &gcc_version)) return 1;
   // Annobin switches itself off beside a plugin that has no version.
   static struct plugin_info about{MLWRAP_VERSION, "chooses passes for each function"};

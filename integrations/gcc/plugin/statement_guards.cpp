@@ -93,7 +93,9 @@ GuardSet builtin_guards(gcall* call, built_in_function builtin) {
   switch (builtin) {
     case BUILT_IN_CONSTANT_P:
     case BUILT_IN_OBJECT_SIZE:
+#if BUILDING_GCC_MAJOR >= 12
     case BUILT_IN_DYNAMIC_OBJECT_SIZE:
+#endif
       return bit(Guard::constant_test);
     case BUILT_IN_FRAME_ADDRESS:
     case BUILT_IN_RETURN_ADDRESS:

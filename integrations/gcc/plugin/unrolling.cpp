@@ -7,7 +7,15 @@
 namespace mlwrap::plugin {
 namespace {
 
-loops_list innermost_loops() { return {cfun, LI_ONLY_INNERMOST}; }
+// In the order of their numbers.
+std::vector<loop_p> innermost_loops() {
+  std::vector<loop_p> found;
+  for (unsigned number = 1; number < number_of_loops(cfun); ++number) {
+    loop_p one = get_loop(cfun, number);
+    if (one != nullptr && one->inner == nullptr) found.push_back(one);
+  }
+  return found;
+}
 
 }  // namespace
 
@@ -28,7 +36,7 @@ std::vector<LoopOutcome> list_loops() {
   std::vector<LoopOutcome> loops;
   for (loop_p one : innermost_loops())
     loops.push_back({.number = static_cast<uint32_t>(one->num), .line = line_of(one)});
-  std::ranges::sort(loops, {}, &LoopOutcome::number);
+
   return loops;
 }
 

@@ -66,7 +66,8 @@ tree tested_value(gimple* statement) {
 }
 
 edge arm_for(gimple* branch, tree constant) {
-  for (gimple* step : steps_to(operand_of(branch)) | std::views::reverse) {
+  const std::vector<gimple*> steps = steps_to(operand_of(branch));
+  for (gimple* step : std::views::reverse(steps)) {
     const tree_code code = gimple_assign_rhs_code(step);
     tree type = TREE_TYPE(gimple_assign_lhs(step));
     constant = gimple_assign_rhs_class(step) == GIMPLE_UNARY_RHS

@@ -34,13 +34,13 @@ constexpr const char* kNothingUndefined = "$CC -c a.c; test $(nm -u a.o | wc -l)
 constexpr const char* kSameCode =
     "$CC -S a.c; gcc -O2 -fno-early-inlining -S a.c -o plain.s; diff -I ident a.s plain.s";
 constexpr const char* kRunsInASmallStack =
-    "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; ./a.out";
+    "$CC -c a.c; gcc -O2 -DOTHER a.c a.o; ulimit -s 256; $RUN ./a.out";
 
 constexpr std::array kGuardCases{
     GuardCase{"HardeningKeepsItsTrap", Guard::instrumented, R"(
       void use(int*) __attribute__((nonnull));
       void f(int* p) { use((int*)(long)LATE(p, 0)); })",
-              "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -q ud2 a.s"},
+              "$CC -fisolate-erroneous-paths-attribute -S a.c; grep -qE 'ud2|brk' a.s"},
     GuardCase{"RecursionBehindAnAnd", Guard::recursion, R"(
       #ifdef OTHER
       _Bool all(volatile int*);
@@ -117,7 +117,7 @@ constexpr std::array kGuardCases{
       static inline int known(int x) { return __builtin_constant_p(x); }
       int place;
       int main(void) { return !known(LATE(&place, 5)); })",
-              "$CC -c a.c; gcc a.o; ./a.out"},
+              "$CC -c a.c; gcc a.o; $RUN ./a.out"},
     GuardCase{"SumOverAConstTable", Guard::constant_branch, R"(
       static const int table[] = {1, 2, 3, 4};
       void f(void) { int sum = 0; for (int i = 0; i < 4; i++) sum += table[i]; if (sum != 10) missing(sum); })",
@@ -160,7 +160,8 @@ constexpr std::array kGuardCases{
               kNothingUndefined},
     GuardCase{"HoistedProductIsNotFused", Guard::floating_point, R"(
       void f(double* c, double a, double b, int n) { for (int i = 0; i < n; i++) c[i] = a * b - c[i]; })",
-              "$CC -mfma -S a.c; gcc -O2 -mfma -S a.c -o plain.s; diff -I ident a.s plain.s"},
+              "F=; [[ $RUN ]] || F=-mfma; $CC $F -S a.c; gcc -O2 $F -S a.c -o plain.s; diff -I "
+              "ident a.s plain.s"},
     GuardCase{"MutualRecursionWithALocalArray", Guard::tail_call_scope, R"(
       #ifdef OTHER
       int odd(int n) { return n == 0 ? 0 : even(n - 1); }
@@ -191,10 +192,10 @@ constexpr std::array kGuardCases{
               kRunsInASmallStack},
     GuardCase{"SelectBesideACall", Guard::select, R"(
       int f(int secret, int a, int b) { missing(secret ? a : b); return 0; })",
-              "$CC -S a.c; grep -q cmov a.s"},
+              "$CC -S a.c; grep -qE 'cmov|csel' a.s"},
     GuardCase{"ConstantTimeSelect", Guard::straight_select, R"(
       int f(int secret, int a, int b) { return secret ? a : b; })",
-              "$CC -S a.c; grep -q cmov a.s"},
+              "$CC -S a.c; grep -qE 'cmov|csel' a.s"},
     GuardCase{"AssemblyInADeadArm", Guard::assembly, R"(
       void f(int* p) { if (LATE(p, 1) != 1) asm volatile("call nowhere"); })",
               kNothingUndefined, bit(Guard::straight_select)},
@@ -225,7 +226,7 @@ constexpr std::array kGuardCases{
     GuardCase{"SectionNamesNoDiscardedCode", Guard::section, R"(
       __attribute__((section(".exit.text"), noipa)) void on_exit_only(int n) { }
       __attribute__((section(".init.text"))) void f(int* p) { if (LATE(p, 1) != 1) on_exit_only(1); })",
-              "$CC -S a.c; test $(grep -cE '(call|jmp).on_exit_only' a.s) = 0"},
+              "$CC -S a.c; test $(grep -cE '\\s(call|jmp|bl?)\\son_exit_only' a.s) = 0"},
 };
 
 class GuardTest : public Sandbox, public testing::WithParamInterface<GuardCase> {};
@@ -238,10 +239,15 @@ TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
     return "CC='" + launcher + " gcc -O2 -fno-early-inlining'; " + GetParam().check;
   };
   set("MLWRAP_POLICY", "fast");
-  ok(with(""));
-  EXPECT_NE(sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping)))
-                .status(),
-            0);
+  if (is_another_compiler()) {
+    if (sh(with("")).status() != 0) GTEST_SKIP() << "the program does not work with this compiler";
+  } else {
+    ok(with(""));
+    EXPECT_NE(
+        sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping)))
+            .status(),
+        0);
+  }
   ok("rm -f a.o; " + with("mlwrap"));
   const Json record = explain("a.c");
   if (record["ending"] == "compiled") {
@@ -253,6 +259,11 @@ TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
 }
 
 INSTANTIATE_TEST_SUITE_P(All, GuardTest, testing::ValuesIn(kGuardCases), kByName);
+
+TEST(Guards, TablesFollowTheirEnums) {
+  EXPECT_TRUE(follows_its_enum(kGuards));
+  EXPECT_TRUE(follows_its_enum(kTiers));
+}
 
 TEST(Guards, EachHasACase) {
   for (const GuardRow& row : kGuards) {

@@ -1,13 +1,20 @@
-#include "integrations/gcc/plugin/relations.h"
+#include "predictor/relations.h"
 
-#include "predictor/words.h"
-
-namespace mlwrap::plugin {
+namespace mlwrap {
 namespace {
 
 // Estimates travel along chains of at most so many calls, which also bounds them in cycles.
 constexpr int kLongestChain = 6;
 constexpr double kEntryCalls = 100;
+
+// Each counts the calls of functions whose names have one of the topics.
+constexpr std::array<std::pair<Feature, Topics>, 5> kCallsByTopic{{
+    {Feature::setup_calls, topic_bit(Feature::named_setup) | topic_bit(Feature::named_teardown)},
+    {Feature::error_calls, topic_bit(Feature::named_error)},
+    {Feature::report_calls, topic_bit(Feature::named_report)},
+    {Feature::memory_calls, topic_bit(Feature::named_memory)},
+    {Feature::system_calls, topic_bit(Feature::named_system)},
+}};
 
 bool seldom_busy(const Features& features) {
   return std::ranges::any_of(
@@ -50,6 +57,28 @@ void add_unit_shares(UnitFacts& unit) {
 }
 
 }  // namespace
+
+void count_own_name(Features& features, Topics topics) {
+  for (const TopicRow& row : kTopics)
+    features[row.in_name] = (topics & topic_bit(row.in_name)) != 0 ? 1 : 0;
+}
+
+void count_called_name(Features& features, Topics topics) {
+  for (const auto& [feature, counted] : kCallsByTopic)
+    features[feature] += (topics & counted) != 0 ? 1 : 0;
+}
+
+void add_shares(Features& features) {
+  using enum Feature;
+  const auto share = [&](uint64_t part) { return percent(part, features[statements]); };
+  features[memory_percent] = share(features[loads] + features[stores]);
+  features[branch_percent] = share(features[branches]);
+  features[call_percent] = share(features[calls]);
+  features[bit_percent] = share(features[bit_ops]);
+  features[float_percent] = share(features[float_ops]);
+  features[loop_percent] = share(features[loop_statements]);
+  features[text_percent] = percent(features[text_calls], features[calls]);
+}
 
 void relate(UnitFacts& unit, const std::vector<Call>& calls) {
   std::vector<double> entries;
@@ -104,4 +133,4 @@ uint32_t percent(uint64_t part, uint64_t whole) {
   return part * 100 / std::max<uint64_t>(whole, 1);
 }
 
-}  // namespace mlwrap::plugin
+}  // namespace mlwrap

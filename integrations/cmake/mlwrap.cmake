@@ -1,0 +1,14 @@
+# Compiles C, C++ and assembly through mlwrap. Include it before the first target, or give it as
+# the toolchain file. A launcher that is already set stays.
+find_program(MLWRAP_PROGRAM mlwrap HINTS "${CMAKE_CURRENT_LIST_DIR}/../../bin" NO_CMAKE_FIND_ROOT_PATH)
+mark_as_advanced(MLWRAP_PROGRAM)
+if(NOT MLWRAP_PROGRAM)
+  message(STATUS "mlwrap is not installed, so the compiler runs without it")
+  return()
+endif()
+
+foreach(mlwrap_language C CXX ASM)
+  if(NOT CMAKE_${mlwrap_language}_COMPILER_LAUNCHER)
+    set(CMAKE_${mlwrap_language}_COMPILER_LAUNCHER "${MLWRAP_PROGRAM}")
+  endif()
+endforeach()

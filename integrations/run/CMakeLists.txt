@@ -1,0 +1,2 @@
+add_compiler_module(mlwrap_run mlwrap_run hooks.cpp programs.cpp)
+set_target_properties(mlwrap_run PROPERTIES CXX_VISIBILITY_PRESET hidden)
