@@ -82,7 +82,7 @@ bool Attempt::late_message() const {
   const std::string text = late_text();
   const auto lines = split(text, '\n');
   return !std::ranges::all_of(lines, [](std::string_view line) {
-    return line.empty() || line == "At top level:" || line == "At global scope:" ||
+    return line.empty() || line.ends_with("At top level:") || line.ends_with("At global scope:") ||
            contains(line, kClosingNote);
   });
 }

@@ -75,6 +75,7 @@ class Builder:
             "MAKEFLAGS": f"-j{self.jobs}", "PATH": f"{SHIMS}:{os.environ['PATH']}",
             "CCACHE_DIR": state if variant.launcher is Launcher.CCACHE else None,
             "MLWRAP_DIR": state if variant.wrapped else None,
+            "MLWRAP_PLUGINS": site.work / "compilers" / "state" / "plugins",
             "MLWRAP_POLICY": variant.policy,
             "MLWRAP_PROFILE": site.profile if variant.profiled else None,
             "MLWRAP_MODES": variant.modes,

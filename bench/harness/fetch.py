@@ -9,7 +9,9 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from .mlwrap import Mlwrap
 from .shell import BenchError, capture, say
+from .workspace import CHECKOUT
 
 
 def install_packages(packages: Iterable[str]) -> None:
@@ -65,6 +67,14 @@ def newest_ccache(work: Path) -> Path | None:
         say(f"Leaving ccache out: {error}")
         return None
     return program
+
+
+def use_gcc(version: str, mlwrap: Mlwrap, work: Path) -> None:
+    """Puts that GCC first on PATH, and builds its plugin, so that no timed build has to."""
+    folder = capture([CHECKOUT / "scripts" / "get-gcc", version]).decode().strip()
+    os.environ["PATH"] = f"{folder}:{os.environ['PATH']}"
+    mlwrap.call(work / "compilers" / "state", "doctor", "gcc")
+    mlwrap.stop_daemon(work / "compilers" / "state")
 
 
 @functools.cache

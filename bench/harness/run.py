@@ -8,7 +8,7 @@ from . import report
 from .build import Builder
 from .catalog import GROUPS, PROJECTS, find_projects
 from .compare import Comparison
-from .fetch import newest_ccache
+from .fetch import newest_ccache, use_gcc
 from .mlwrap import Mlwrap
 from .shell import BenchError, remove, say
 from .site import Site
@@ -20,11 +20,13 @@ def main() -> int:
     options = _parse_arguments()
     projects = find_projects(options.projects)
     comparison = _plan(options)
+    if options.gcc:
+        use_gcc(options.gcc, comparison.builder.mlwrap, options.work)
     records = []
     measured = []
     faulty = False
     for project in projects:
-        site = Site(project, options.work, options.opt, options.debug_info)
+        site = Site(project, options.work, options.opt, options.debug_info, options.gcc)
         try:
             with site.opened():
                 if options.new_profile:
@@ -81,6 +83,8 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--opt", choices=("-O2", "-O3"), default="-O2",
                         help="the optimisation level (default: -O2)")
     parser.add_argument("--debug-info", action="store_true", help="compile with -g")
+    parser.add_argument("--gcc", default="", choices=("11", "12", "13", "14", "15", "16"),
+                        help="install this GCC, and use it in place of the one on PATH")
     parser.add_argument("--jobs", type=positive_int, default=1, metavar="N",
                         help="make's parallelism (default: 1)")
     parser.add_argument("--json", type=absolute_path, metavar="FILE",

@@ -27,6 +27,7 @@ class Site:
     work: Path
     level: str = "-O2"
     debug_info: bool = False
+    gcc: str = ""  # its version, unless it is the default
 
     @property
     def prepared(self) -> Path:
@@ -34,7 +35,8 @@ class Site:
 
     @property
     def folder(self) -> Path:
-        return self.prepared.with_name(self.level[1:] + ("-g" if self.debug_info else ""))
+        parts = (self.level[1:], "g" * self.debug_info, self.gcc and f"gcc{self.gcc}")
+        return self.prepared.with_name("-".join(filter(None, parts)))
 
     @property
     def tree(self) -> Path:

@@ -102,10 +102,11 @@ constexpr std::array kStalenessCases{
                   "echo 'int v;' >p.h; mkdir p.h.gch; echo '#include \"p.h\"' >a.c",
                   "$W gcc -c a.c", "echo 'int w;' >q.h; gcc -c q.h -o p.h.gch/1",
                   "p.h.gch changed"},
-    StalenessCase{"CompilersOwnProfile",
-                  "echo 'int main(int c, char**v) { while (c-- > 1) __builtin_puts(v[c]); }' >a.c;"
-                  "gcc -O2 -fprofile-generate -c a.c; gcc -fprofile-generate a.o -o run; ./run",
-                  "$W gcc -O2 -fprofile-use -c a.c", "./run $(seq 900)", "a.gcda changed"},
+    StalenessCase{
+        "CompilersOwnProfile",
+        "echo 'int main(int c, char**v) { while (c-- > 1) __builtin_puts(v[c]); }' >a.c;"
+        "gcc -O2 -fprofile-generate -c a.c; gcc -fprofile-generate a.o -o run; $RUN ./run",
+        "$W gcc -O2 -fprofile-use -c a.c", "$RUN ./run $(seq 900)", "a.gcda changed"},
     StalenessCase{"Specs", R"(printf '*cpp:\n+ -DV=1\n\n' >own.specs; echo 'int v = V;' >a.c)",
                   "$W gcc -specs=own.specs -c a.c", "sed -i s/1/2/ own.specs", "specs changed"},
     StalenessCase{
@@ -218,6 +219,7 @@ TEST_P(StalenessTest, HitsUntilTheChange) {
   set("MLWRAP_POLICY", "exact");
   ok(std::string("touch vars\n") + GetParam().setup);
   const std::string compile = std::string("rm -f a.o a.d; . ./vars; ") + GetParam().compile;
+  SKIP_FOR_ANOTHER_COMPILER_IF(sh("W=; cp -a . ../trial; cd ../trial; " + compile).status() != 0);
   expect_as_plain(compile);
   expect_as_plain(compile);
   ASSERT_EQ(count("hits"), 1) << ok("mlwrap explain a.o");

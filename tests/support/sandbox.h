@@ -30,6 +30,10 @@ void fill(int* values, int count, int step) {
 // with.
 bool is_another_compiler();
 
+// For a case that counts on something which another GCC may lack.
+#define SKIP_FOR_ANOTHER_COMPILER_IF(condition) \
+  if (is_another_compiler() && (condition)) GTEST_SKIP() << "this compiler differs: " #condition
+
 class Sandbox : public testing::Test {
  protected:
   void SetUp() override;

@@ -120,6 +120,9 @@ void copy(const char* from, int n) { for (int i = 0; i < n; i++) small[i] = from
 
 TEST_F(ExtrasTest, RetryThatExtrasCausedDoesNotOutliveThem) {
   write("a.c", std::string(kLoops) + kWarnsAtLevel3);
+  SKIP_FOR_ANOTHER_COMPILER_IF(
+      sh("gcc -O2 -fpeel-loops -ftree-loop-vectorize -fvect-cost-model=dynamic -c a.c")
+          .err.empty());
   for (const char* flags : {"-O2", "-O2 -DAGAIN"}) compile_in("LOOPS.LEVEL=3", flags);
   EXPECT_EQ(count("retries"), 1);
   compile_in("UNROLL.FACTOR=4");
@@ -146,7 +149,8 @@ TEST_F(ExtrasTest, OrderReplacesGccsOwnRunsOfItsPasses) {
   compile_in("PHASES.ORDER=forwprop,dce");
   const Json times = function("a.c", "mix")["property_us"];
   EXPECT_EQ(times["FORWPROP.MAXPASS"], 0);
-  EXPECT_EQ(times["DCE.MAXPASS"], 0);
+  // Until GCC 12, that also has a run of cddce, which is no phase.
+  EXPECT_EQ(times["DCE.MAXPASS"] == 0, std::stoi(ok("gcc -dumpversion")) > 12);
   EXPECT_GT(times["PRE.ENABLED"], 0) << "the order's time is booked where it runs";
   EXPECT_GT(times["VRP.MAXPASS"], 0);
   expect_plain_results();

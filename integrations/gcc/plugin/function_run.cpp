@@ -64,8 +64,8 @@ void FunctionRun::run_order() {
 // With its gate forced open, the unroller touches only the loops that were given a factor.
 bool FunctionRun::prepare_unroller(bool open) {
   Extras& extras = mode_.extras;
+  outcome_.loops = list_loops();  // `explain` gives their numbers, for pins.
   if (!open && !extras.unrolls() && !around_.shows_trees) return false;
-  outcome_.loops = list_loops();
   unroller_ran_ = true;
   if (outcome_.loops.empty()) return true;
   if (around_.shows_trees) send_bytes(around_.channel, Frame::of(Trees{loop_trees()}).bytes());

@@ -88,6 +88,10 @@ bool Gates::raise_effort(GuardSet guards) {
   bool changed =
       flag_vect_cost_model < VECT_COST_MODEL_DYNAMIC && !OPTION_SET_P(flag_vect_cost_model);
   if (changed) saved_cost_model_ = std::exchange(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
+#if BUILDING_GCC_MAJOR < 12
+  if (!OPTION_SET_P(flag_tree_vectorize) && !OPTION_SET_P(flag_tree_loop_vectorize))
+    changed |= set_option(flag_tree_loop_vectorize, 1);
+#endif
   if ((guards & bit(Guard::straight_select)) != 0) return changed;
   for (const auto option : kO3LoopOptions) {
     if (global_options_set.*option == 0) changed |= set_option(global_options.*option, 1);

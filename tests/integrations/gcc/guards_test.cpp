@@ -239,9 +239,8 @@ TEST_P(GuardTest, GoesWrongOnlyWithoutIt) {
     return "CC='" + launcher + " gcc -O2 -fno-early-inlining'; " + GetParam().check;
   };
   set("MLWRAP_POLICY", "fast");
-  if (is_another_compiler()) {
-    if (sh(with("")).status() != 0) GTEST_SKIP() << "the program does not work with this compiler";
-  } else {
+  SKIP_FOR_ANOTHER_COMPILER_IF(sh(with("")).status() != 0);
+  if (!is_another_compiler()) {
     ok(with(""));
     EXPECT_NE(
         sh(with("waiving_cc " + std::to_string(bit(GetParam().guard) | GetParam().overlapping)))
