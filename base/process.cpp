@@ -15,6 +15,7 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <ranges>
 
 #include "base/descriptor.h"
 #include "base/files.h"
@@ -84,10 +85,12 @@ class SignalWatch {
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
 
   // The next pending request to end, or 0.
-  [[nodiscard]] int next_request() const {
+  [[nodiscard]] int next_request(bool ignores_keyboard) const {
     signalfd_siginfo info{};
     while (read(descriptor(), &info, sizeof info) > 0) {
-      if (info.ssi_signo != SIGCHLD) return static_cast<int>(info.ssi_signo);
+      const bool typed = info.ssi_code == SI_KERNEL && info.ssi_signo != SIGHUP;
+      if (info.ssi_signo != SIGCHLD && !(typed && ignores_keyboard))
+        return static_cast<int>(info.ssi_signo);
     }
     return 0;
   }
@@ -106,6 +109,11 @@ void signal_tree(pid_t root, int number) {
   for (const std::string_view word : words_of(children)) {
     if (const auto child = parse_number<pid_t>(word)) signal_tree(*child, number);
   }
+}
+
+std::vector<std::function<void()>>& last_chores() {
+  static std::vector<std::function<void()>> chores;
+  return chores;
 }
 
 [[noreturn]] void die_of(int number) {
@@ -131,7 +139,7 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
   int request = 0;
   for (bool running = true; running;) {
     poll(watch.data(), watch.size(), -1);
-    if (const int number = signals.next_request()) {
+    if (const int number = signals.next_request(options.defers_to_child)) {
       signal_tree(child, request = number);
       extra.fd = -1;
     }
@@ -149,13 +157,16 @@ Result<Finished> supervise(pid_t child, const SignalWatch& signals, const Tap& o
       signal_tree(child, SIGKILL);
     }
   }
-  if (request != 0 && options.outlive_signals) return failure("stopped by a signal");
-  if (request != 0 && options.before_dying) options.before_dying();
-  if (request != 0) die_of(request);
-  return finished;
+  if (request == 0 || options.defers_to_child) return finished;
+  if (options.outlive_signals) return failure("stopped by a signal");
+  for (const auto& tidy : std::views::reverse(last_chores())) tidy();
+  die_of(request);
 }
 
 }  // namespace
+
+BeforeDying::BeforeDying(std::function<void()> tidy) { last_chores().push_back(std::move(tidy)); }
+BeforeDying::~BeforeDying() { last_chores().pop_back(); }
 
 Command Command::of(Arguments arguments) {
   std::string program = arguments.front();
@@ -225,6 +236,7 @@ Descriptor detach(const std::function<void()>& work) {
     dup2(nothing, STDERR_FILENO);
     dup2(report, STDOUT_FILENO);
     closefrom(3);
+    last_chores().clear();
     work();
     _exit(0);
   }

@@ -53,8 +53,18 @@ struct RunOptions {
   size_t most_bytes = SIZE_MAX;
   // For a caller that has to clean up: a signal that asks us to end is a failure, not our end.
   bool outlive_signals = false;
-  // Otherwise this is called before we die of it.
-  std::function<void()> before_dying{};
+  // Or else it is up to the child what such a signal does. One from the keyboard has reached it
+  // already.
+  bool defers_to_child = false;
+};
+
+// For as long as it lives, `run` calls the function before it dies of a signal.
+class BeforeDying {
+ public:
+  explicit BeforeDying(std::function<void()> tidy);
+  BeforeDying(const BeforeDying&) = delete;
+  BeforeDying& operator=(const BeforeDying&) = delete;
+  ~BeforeDying();
 };
 
 // A signal that asks us to end is passed to the child and all below it; once the child has gone,

@@ -37,11 +37,11 @@ Build Build::since(const Timeline& timeline, uint64_t start_us) {
 
 Build Build::last(const Timeline& timeline) {
   std::vector<TimedCall> calls;
-  std::unordered_set<std::string> outputs;
+  std::unordered_set<std::string> units;
   uint64_t start_us = UINT64_MAX;
   timeline.read_backwards([&](TimedCall call) {
     if (!calls.empty() && call.end_us() + kLongestPauseUs < start_us) return false;
-    if (!outputs.insert(call.output).second) return false;
+    if (!units.insert(call.source + '\0' + call.output).second) return false;
     start_us = std::min(start_us, call.start_us);
     calls.push_back(std::move(call));
     return true;

@@ -13,7 +13,7 @@ struct Build {
   std::vector<uint32_t> lanes;
 
   static Build since(const Timeline& timeline, uint64_t start_us);
-  // Back to a long pause, or to a call whose output was made again later.
+  // Back to a long pause, or to a call that was repeated later.
   static Build last(const Timeline& timeline);
 
   // The deepest folder that holds every source, with its last slash.

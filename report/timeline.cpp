@@ -95,11 +95,13 @@ TimedCall TimedCall::of(const CompileRecord& record, uint64_t start_us, uint64_t
 }
 
 void Timeline::append(const TimedCall& call) {
-  if (size_ >= quota_ && rename(path_.c_str(), (path_ + kOlderSuffix).c_str()) == 0) file_.close();
-  if (!file_) {
-    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
-    size_ = stamp_of(path_).value_or(Stamp{}).size;
+  if (!file_) size_ = stamp_of(path_).value_or(Stamp{}).size;
+  if (size_ >= quota_ && rename(path_.c_str(), (path_ + kOlderSuffix).c_str()) == 0) {
+    file_.close();
+    size_ = 0;
   }
+  if (!file_)
+    file_ = Descriptor(open(path_.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
   const std::string bytes = std::string(kRecordMark) + wire::encode(call);
   if (write_all(file_.get(), bytes)) size_ += bytes.size();
 }

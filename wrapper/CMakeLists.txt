@@ -33,7 +33,7 @@ add_library(mlwrap_wrapper STATIC
   tuning/project.cpp
   xl_job.cpp)
 target_link_libraries(mlwrap_wrapper
-  PUBLIC mlwrap_client mlwrap_xl
+  PUBLIC mlwrap_client mlwrap_programs mlwrap_xl
   PRIVATE CLI11::CLI11)
 
 add_executable(mlwrap main.cpp)

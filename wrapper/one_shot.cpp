@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <sys/file.h>
 
+#include <thread>
+
 #include "base/process_lock.h"
 #include "daemon/lifecycle.h"
 #include "integrations/gcc/plugin_builder.h"
@@ -20,14 +22,20 @@ OneShot::OneShot(const Settings& settings) {
 
 // Of calls that end together, the last to try is sure to be alone. One that starts meanwhile waits
 // for the daemon to have gone, but not for a plugin.
-void OneShot::end() {
+void OneShot::end(bool after_a_signal) {
+  using namespace std::chrono_literals;
   const Descriptor callers = std::move(callers_);
   if (!callers) return;
   const auto alone = [&] {
     return flock(callers.get(), LOCK_UN) == 0 && flock(callers.get(), LOCK_EX | LOCK_NB) == 0;
   };
-  if (!alone()) return;
-  if (lock_holder(builders_lock_)) {
+  for (auto patience = after_a_signal ? 1000ms : 0ms; !alone(); patience -= 10ms) {
+    if (patience <= 0ms) return;
+    std::this_thread::sleep_for(10ms);
+  }
+  if (after_a_signal) {
+    std::ignore = end_lock_holder(builders_lock_, "");
+  } else if (lock_holder(builders_lock_)) {
     flock(callers.get(), LOCK_UN);
     std::ignore = take_lock(builders_lock_, true);
     if (!alone()) return;

@@ -13,7 +13,8 @@ class OneShot {
   OneShot(OneShot&&) = default;
   ~OneShot() { end(); }
 
-  void end();
+  // After a signal, other calls may take a moment to die, and no plugin is waited for.
+  void end(bool after_a_signal = false);
 
  private:
   std::string folder_;

@@ -53,7 +53,8 @@ void try_to_help(const CompilerCall& call) {
   if (!parsed) return counters.add(parsed.error());
 
   const auto result = [&] {
-    const OneShot one_shot(settings);
+    OneShot one_shot(settings);
+    const BeforeDying tidy([&] { one_shot.end(true); });
     CompileJob job(call.command, *parsed, source, settings, *folder, counters);
     return compile(job, counters);
   }();

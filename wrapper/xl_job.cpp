@@ -94,6 +94,11 @@ Result<> XlJob::clean_dependency_files() {
 }
 
 Result<Attempt> XlJob::attempt(const Means& means, DaemonClient& daemon) {
+  const BeforeDying tidy([&] {
+    if (folder_.empty()) return;
+    std::ignore = clean_dependency_files();
+    remove_tree(folder_);
+  });
   bool lost_daemon = false;
   auto levels = choose_levels(means, daemon, lost_daemon);
   auto made = (levels ? command_with(*levels) : command_).and_then([&](Command command) {

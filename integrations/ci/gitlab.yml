@@ -26,7 +26,8 @@
         export PATH="$tools/bin:$PATH"
       fi
       # The runner may restore the cache as another user than the job's.
-      if [ -d "$MLWRAP_DIR" ] && [ "$(stat -c %u "$MLWRAP_DIR")" != "$(id -u)" ]; then
+      mkdir -p "$MLWRAP_DIR"
+      if [ "$(stat -c %u "$MLWRAP_DIR")" != "$(id -u)" ]; then
         cp -R "$MLWRAP_DIR" "$MLWRAP_DIR.own" && rm -rf "$MLWRAP_DIR" && mv "$MLWRAP_DIR.own" "$MLWRAP_DIR"
       fi
   after_script:

@@ -155,6 +155,8 @@ std::set<cache::Dependence> dependence_by_options(const Compile& compile, const 
   const bool maps_otherwise =
       compile.language == Language::assembly || compile.family != Family::gcc;
   if (debug && maps_otherwise) found.insert({{folder}, {roots}});
+  // They have ways to copy their command line into the object.
+  if (compile.family != Family::gcc) found.insert({output});
   if (has(compile, Effect::embeds_place) || compile.link_time_optimised ||
       !compile.toolchain.empty()) {
     found.insert({{folder}, {roots}, {output}});

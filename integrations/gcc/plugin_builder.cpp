@@ -104,7 +104,7 @@ Result<> PluginBuilder::build(const std::string& draft) const {
         {std::format("-DMLWRAP_VERSION={:?}", kVersion), "-I", draft, "-I", source_folder(),
          "-isystem", description_.plugin_headers, main_source(), "-o", made + "/" + kPluginFile});
     command.environment = {"MLWRAP_DISABLE=true", "TMPDIR=" + draft};
-    const auto finished = run(command, {.before_dying = [&] { remove_tree(draft); }});
+    const auto finished = run(command);
     if (finished && finished->wait_status == 0) {
       remove_tree(parent_of(plugin()));
       if (rename(made.c_str(), parent_of(plugin()).c_str()) != 0) return system_failure(plugin());
@@ -122,8 +122,9 @@ void PluginBuilder::start(bool wait) const {
     if (!make_folders(folder_) || chdir("/") != 0) return;
     const auto lock = take_lock(lock_in(folder_), wait);
     if (!wait) dup2(STDIN_FILENO, STDOUT_FILENO);
-    if (!lock || file_exists(plugin())) return;
+    if (!lock || file_exists(plugin()) || failed_lately()) return;
     const std::string draft = folder_ + "/draft";
+    const BeforeDying tidy([&] { remove_tree(draft); });
     remove_tree(draft);
     remove_tree(log());
     if (const auto built = build(draft); !built) std::ignore = replace_file(log(), built.error());

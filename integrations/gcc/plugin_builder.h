@@ -31,6 +31,7 @@ class PluginBuilder {
   [[nodiscard]] bool failed_lately() const;
 
   // In a process that outlives the caller. Without `wait` it does nothing while another build runs.
+  // It never does if a build has failed lately.
   void start(bool wait) const;
 
   // Held by the process that builds.

@@ -1,2 +1,6 @@
-add_compiler_module(mlwrap_run mlwrap_run hooks.cpp programs.cpp)
+add_library(mlwrap_programs STATIC programs.cpp)
+set_target_properties(mlwrap_programs PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_compiler_module(mlwrap_run mlwrap_run hooks.cpp)
+target_link_libraries(mlwrap_run PRIVATE mlwrap_programs)
 set_target_properties(mlwrap_run PROPERTIES CXX_VISIBILITY_PRESET hidden)

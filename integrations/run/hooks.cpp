@@ -62,15 +62,17 @@ template <class Go>
 int launch(const char* program, bool search, Words arguments, Words environment, Go go) {
   const size_t words = length_of(arguments);
   const size_t variables = length_of(environment);
+  Path found;
   const Treatment treatment = words == 0 || words + variables > kMostWords
                                   ? Treatment::follow
-                                  : treatment_for(program, search);
+                                  : treatment_for(program, search, found);
   if (treatment == Treatment::follow) return go(program, arguments, environment);
 
   const std::string_view library = surroundings().library;
   auto** cleaned = static_cast<char**>(alloca((variables + 1) * sizeof(char*)));
   char** next = cleaned;
   Path others;
+  others[0] = '\0';
   for (size_t i = 0; i < variables; ++i) {
     const std::string_view entry = environment[i];
     const size_t at = entry.starts_with(kPreload) && entry.size() < others.size()
@@ -86,18 +88,18 @@ int launch(const char* program, bool search, Words arguments, Words environment,
     if (others.data() != kPreload) *next++ = others.data();
   }
   *next = nullptr;
-  if (treatment == Treatment::leave) return go(program, arguments, cleaned);
+  // A build that has dropped the library has dropped mlwrap's settings too. And a compiler that is
+  // told another name than its own may act on that.
+  if (treatment == Treatment::leave || others[0] == '\0' ||
+      strcmp(basename(arguments[0]), basename(program)) != 0 ||
+      access(surroundings().wrapper.data(), X_OK) != 0) {
+    return go(program, arguments, cleaned);
+  }
 
   auto** wrapped = static_cast<const char**>(alloca((words + 2) * sizeof(char*)));
   wrapped[0] = "mlwrap";
   std::copy_n(arguments, words + 1, wrapped + 1);
-  wrapped[1] = program;
-  // Without a slash, mlwrap would search for it.
-  Path here;
-  if (!search && strchr(program, '/') == nullptr) {
-    snprintf(here.data(), here.size(), "./%s", program);
-    wrapped[1] = here.data();
-  }
+  wrapped[1] = found.data();
   return go(surroundings().wrapper.data(), const_cast<Words>(wrapped), cleaned);
 }
 

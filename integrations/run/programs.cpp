@@ -24,13 +24,13 @@ bool can_run(const char* path) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
-bool find_on_path(std::string_view name, Path& found) {
-  const char* folders = getenv("PATH");
-  for (const char* at = folders != nullptr ? folders : "/bin:/usr/bin";; ++at) {
+bool find_in(const char* folders, std::string_view name, Path& found) {
+  for (const char* at = folders;; ++at) {
     const std::string_view folder(at, strchrnul(at, ':'));
-    if (folder.size() + name.size() + 2 <= found.size()) {
+    if (folder.size() + name.size() + 3 <= found.size()) {
       char* end = std::ranges::copy(folder, found.data()).out;
-      if (!folder.empty()) *end++ = '/';
+      if (folder.empty() && !name.contains('/')) *end++ = '.';
+      if (end != found.data()) *end++ = '/';
       *std::ranges::copy(name, end).out = '\0';
       if (can_run(found.data())) return true;
     }
@@ -92,20 +92,19 @@ bool would_be_disturbed(const char* path) {
 
 }  // namespace
 
-Treatment treatment_for(const char* program, bool search) {
+Treatment treatment_for(const char* program, bool search, Path& found) {
   const char* slash = strrchr(program, '/');
   const std::string_view name = slash != nullptr ? slash + 1 : program;
-  Path found;
-  const bool on_path = search && slash == nullptr;
+  const char* folders = search && slash == nullptr ? getenv("PATH") : "";
   // The caller must get the error that it would have got.
-  if (!(on_path ? find_on_path(name, found) : can_run(program))) return Treatment::follow;
+  if (!find_in(folders != nullptr ? folders : "/bin:/usr/bin", program, found))
+    return Treatment::follow;
   // QEMU hands its environment to a program of another architecture.
   if (name.starts_with("mlwrap") || name.starts_with("qemu-")) return Treatment::leave;
   if (family_named(name) || std::ranges::contains(kCaches, name) ||
       std::ranges::contains(kRemoteLaunchers, name))
     return Treatment::wrap;
-  return would_be_disturbed(on_path ? found.data() : program) ? Treatment::leave
-                                                              : Treatment::follow;
+  return would_be_disturbed(found.data()) ? Treatment::leave : Treatment::follow;
 }
 
 }  // namespace mlwrap::interception

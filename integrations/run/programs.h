@@ -20,7 +20,8 @@ enum class Treatment : uint8_t {
   wrap,
 };
 
-// With `search`, a name without a slash is looked up on PATH.
-Treatment treatment_for(const char* program, bool search);
+// With `search`, a name without a slash is looked up on PATH. For a program that is to be wrapped,
+// `found` is then a path with a slash.
+Treatment treatment_for(const char* program, bool search, Path& found);
 
 }  // namespace mlwrap::interception

@@ -83,7 +83,8 @@ bool has_word(Tokens tokens, std::string_view word) {
 }
 
 bool is_decoration(const Token& token) {
-  return token.keyword == Keyword::attribute || token.keyword == Keyword::asm_;
+  return token.keyword == Keyword::attribute || token.keyword == Keyword::asm_ ||
+         token == "__align";
 }
 
 // The names that a declaration declares, and maybe a few more.
@@ -93,7 +94,9 @@ std::vector<const Token*> declared_in(Tokens piece) {
     const bool ends = is_decoration(at[1]) || at[1].kind == Kind::end ||
                       (at[1].text.size() == 1 && contains("([,;=:)", at[1].text));
     if (at->is_name() && ends) names.push_back(at);
-    at = *at == "(" && at[1] == "*" ? at + 1 : past(at);
+    // As in `double (*f)(int)` and `double (f)(int)`.
+    const bool wraps_a_name = *at == "(" && (at[1] == "*" || (at->reach == 2 && at[3] == "("));
+    at = wraps_a_name ? at + 1 : past(at);
   }
   return names;
 }
@@ -209,10 +212,10 @@ class Surveyor {
     for (const Token* name : names) {
       const auto [entry, fresh] = names_.try_emplace(name->text, Declared{.origin = name->origin});
       Declared& declared = entry->second;
-      declared.is_function |= name[1] == "(";
+      const bool is_function = name[1] == "(" || (name[-1] == "(" && name[1] == ")");
+      declared.is_function |= is_function;
       declared.is_static |= is_static;
-      declared.is_extern =
-          (fresh || declared.is_extern) && !defines && (is_extern || name[1] == "(");
+      declared.is_extern = (fresh || declared.is_extern) && !defines && (is_extern || is_function);
       declared.is_inline |= is_inline;
       declared.never_returns |= never_returns;
       declared.guards |= guards;
@@ -227,7 +230,8 @@ class Surveyor {
     bool qualified = false;
     for (const Token* at = head.data(); at < brace; at = past(at)) {
       if (*at == "=" && at[-1] != "operator") return false;
-      if (name == nullptr && at->is_name() && at[1] == "(" && at[2] != "*") name = at;
+      if (name == nullptr && at->is_name() && !is_decoration(*at) && at[1] == "(" && at[2] != "*")
+        name = at;
       qualified |= *at == ":" || *at == "template" || *at == "operator";
     }
     const bool is_type = has(head, Keyword::struct_) || has(head, Keyword::union_) ||

@@ -34,6 +34,13 @@ TEST_F(FormatsTest, EntriesAndLogsAreRead) {
   EXPECT_THAT(ok("mlwrap train -o new.model"), HasSubstr("from 1 function"));
 }
 
+TEST_F(FormatsTest, TimelineIsRead) {
+  ok("mlwrap report --all -o page.html --trace trace.json");
+  EXPECT_THAT(read("trace.json"),
+              testing::ContainsRegex("sum.c.,.cat.:.compiled.*sum.c.,.cat.:.hit.*clock.c"));
+  EXPECT_THAT(read("page.html"), HasSubstr("profile: hot"));
+}
+
 TEST_F(FormatsTest, StoredModelsAndRowsAreRead) {
   const Json store = Json::parse(ok("mlwrap model list --json"));
   EXPECT_EQ(store["frozen"], true);

@@ -68,7 +68,8 @@ TEST_F(ReportTest, TimelineSurvivesDamageAndKeepsToItsQuota) {
   const StateFolder folder = StateFolder::open(path("state")).value();
   report::Timeline timeline(folder, 4000);
   for (int i = 0; i < 500; ++i) {
-    timeline.append(call_at(i, 1, std::to_string(i)));
+    // Each has a daemon of its own, as in a one-shot job.
+    report::Timeline(folder, 4000).append(call_at(i, 1, std::to_string(i)));
     if (i == 490) ok("truncate -s -3 state/timeline-1");
   }
   const auto calls = report::Build::since(timeline, 0).calls;

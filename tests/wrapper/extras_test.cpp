@@ -78,6 +78,21 @@ TEST_F(ExtrasTest, EveryFactorUnrollsAsFarAsGccCanAndComputesTheSame) {
   EXPECT_THAT(factors(), testing::ElementsAre(4, 4));
 }
 
+TEST_F(ExtrasTest, LookingAtLoopsChangesNoCodeWhereGccsUnrollerIsOff) {
+  write("a.c", read("a.c") + R"(int strcmp(const char*, const char*);
+    int find(int count, char** words) {
+      for (int i = 1; i < count; i++) if (!strcmp(words[i], "-a") || !strcmp(words[i], "-b")) return i;
+      return 0;
+    })");
+  set("MLWRAP_POLICY", "full");
+  set("MLWRAP_SLICE", "never");
+  for (const char* flags : {"-O1", "-Os", "-O2", "-O2 -fno-unroll-loops"}) {
+    expect_as_plain(std::string("$W gcc -S a.c ") + flags);
+    expect_as_plain(std::string("MLWRAP_TREES=../trees $W gcc -S a.c ") + flags);
+  }
+  EXPECT_EQ(count("functions"), 16);
+}
+
 TEST_F(ExtrasTest, LoopWithAConstantCountTakesAnyFactor) {
   write("a.c",
         "unsigned mix(const unsigned* v, int n) { for (int i = 0; i < 35; i++) n = (n ^ v[i]) * "
@@ -88,7 +103,7 @@ TEST_F(ExtrasTest, LoopWithAConstantCountTakesAnyFactor) {
 }
 
 TEST_F(ExtrasTest, OneLoopHasAFactorOfItsOwnWithOrWithoutDebugInformation) {
-  compile_in("");
+  compile_in("UNROLL.FACTOR=1");
   const Json second = function("a.c", "mix")["loops"][1];
   EXPECT_EQ(second["line"], 5);
   for (const char* flags : {"-O2", "-O2 -g"}) {

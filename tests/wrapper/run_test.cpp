@@ -30,6 +30,24 @@ TEST_F(RunTest, BuildEndsAsItWould) {
               HasSubstr("the build runs without mlwrap"));
 }
 
+TEST_F(RunTest, CompilerThatLostTheSettingsOrItsNameIsLeftAlone) {
+  expect_as_plain("${W:+mlwrap run -q --} env -i HOME=$HOME PATH=$PATH gcc -O2 -c a.c");
+  write("main.cc", "int main() { delete new int; }");
+  expect_as_plain("${W:+mlwrap run -q --} bash -c 'exec -a clang++ clang-22 main.cc'");
+  ok("test ! -e $HOME/.cache");
+}
+
+TEST_F(RunTest, BuildDecidesWhatCtrlCDoes) {
+  write(
+      "build",
+      "trap 'echo caught >>log; sleep 0.3; exit 5' INT; touch ready; while :; do sleep 0.05; done");
+  ok(R"sh(trap 'tmux -S ../tmux kill-server' EXIT
+    tmux -S ../tmux new -d 'bash -c "trap : INT; mlwrap run -- sh build; echo \$? >>log; touch ended; sleep 60"'
+    until [ -e ready ]; do sleep 0.05; done; tmux -S ../tmux send-keys C-c
+    until [ -e ended ]; do sleep 0.05; done)sh");
+  EXPECT_EQ(read("log"), "caught\n5\n");
+}
+
 TEST_F(RunTest, CompilerItselfCanBeTheBuild) {
   ok("mlwrap run -- gcc -O2 -c a.c");
   EXPECT_EQ(count("tuned"), 1);
@@ -43,6 +61,10 @@ TEST_F(RunTest, ProgramsThatTheLibraryWouldDisturbDoNotGetIt) {
   ok("gcc-12 -fsanitize=address empty.c -o checked; cp /lib64/ld-linux-x86-64.so.2 loader; gcc "
      "shows.c -o foreign -Wl,-I$PWD/loader");
   expect_as_plain("ASAN_OPTIONS=detect_leaks=0 ${W:+mlwrap run -q --} sh -c ./checked");
+  expect_as_plain("ASAN_OPTIONS=detect_leaks=0 ${W:+mlwrap run -q --} ./checked");
+  write("harness.c",
+        "#include <unistd.h>\nint main(void) { return execl(\"checked\", \"checked\", NULL); }");
+  expect_as_plain("gcc harness.c; ASAN_OPTIONS=detect_leaks=0 ${W:+mlwrap run -q --} ./a.out");
   expect_as_plain("LD_PRELOAD=libm.so.6 ${W:+mlwrap run -q --} sh -c ./foreign");
 }
 
@@ -87,6 +109,13 @@ TEST_F(OneShotTest, RunKeepsOneDaemonUntilItEndsOrIsEnded) {
       "mlwrap run -- sh -c 'make clean app; touch made; sleep 60' & until [ -e made ]; do sleep "
       "0.05; done; kill $!; wait $! || true");
   EXPECT_EQ(count("hits"), 2);
+}
+
+TEST_F(OneShotTest, InterruptedCompileTakesTheDaemonAlong) {
+  write("cc", "#!/bin/sh\ncase $* in *a.c*) touch ready; exec sleep 60;; esac");
+  expect_no_daemon_after(
+      "chmod +x cc; mlwrap ./cc -c a.c & until [ -e ready ]; do sleep 0.05; done; kill $!; wait $! "
+      "|| true");
 }
 
 using ServiceTest = ProjectSandbox;

@@ -179,6 +179,7 @@ class Doctor {
     if (!may_build) return;
     const gcc::PluginBuilder builder(call->command, *about, supply.folder);
     if (isatty(STDERR_FILENO) != 0) complain("building the plugin for " + name);
+    remove_tree(builder.log());
     builder.start(true);
     if (!probe(call->command, compile, supply).plugin.empty())
       return say(Health::ok, subject, "built as " + builder.plugin());

@@ -1,7 +1,6 @@
 #include <sys/mman.h>
 #include <sys/timerfd.h>
 
-#include "base/compiler_names.h"
 #include "base/installation.h"
 #include "integrations/run/programs.h"
 #include "wrapper/commands/commands.h"
@@ -51,10 +50,15 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
   if (!context || context->settings.enabled(Setting::disable)) become(command);
 
   // The library sees only what the build starts.
-  if (family_named(name_of(words[0]))) {
+  interception::Path found;
+  const auto treatment = interception::treatment_for(words[0].c_str(), true, found);
+  if (treatment == interception::Treatment::wrap)
     command = Command{own_program(), {"mlwrap"}}.with(words);
-  } else {
+  if (treatment == interception::Treatment::follow) {
     command.preload(preloadable(interception::kLibraryFile));
+    // For a program that is started in a way which the library does not see.
+    command.environment.push_back("ASAN_OPTIONS=verify_asan_link_order=0:" +
+                                  environment_value("ASAN_OPTIONS"));
   }
   const Descriptor memory(memfd_create(Counters::kTallyVariable, MFD_CLOEXEC));
   const std::string tally_path = std::format("/proc/{}/fd/{}", getpid(), memory.get());
@@ -78,13 +82,9 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
     uint64_t count = 0;
     return read(clock.get(), &count, sizeof count) > 0;
   };
-  const auto tidy = [&] {
-    status.clear();
-    context->one_shot.end();
-  };
-  const auto finished =
-      run(command,
-          {.capture = false, .watched = clock.get(), .on_readable = redraw, .before_dying = tidy});
+  const auto finished = run(
+      command,
+      {.capture = false, .watched = clock.get(), .on_readable = redraw, .defers_to_child = true});
   status.clear();
   if (!finished) return failure(finished.error());
   if (!options.quiet) summarise(tally, start_us);
@@ -92,7 +92,7 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
     const auto written = write_report(*context, {.page = options.report}, start_us);
     if (!written) complain(written.error());
   }
-  tidy();
+  context->one_shot.end(finished->status() > 128);
   end_like(*finished);
 }
 

@@ -55,7 +55,8 @@ runs:
         MLWRAP_ONE_SHOT: "true"
       run: |
         # Archives keep their owner, who may be another in this job.
-        [[ ! -d $MLWRAP_DIR || -O $MLWRAP_DIR ]] || chown -R "$(id -u)" "$MLWRAP_DIR"
+        mkdir -p "$MLWRAP_DIR"
+        [[ -O $MLWRAP_DIR ]] || chown -R "$(id -u)" "$MLWRAP_DIR"
         status=0
         mlwrap run --report "$RUNNER_TEMP/mlwrap-report.html" -- \
           bash -e -o pipefail -c "$BUILD" || status=$?

@@ -64,8 +64,10 @@ void FunctionRun::run_order() {
 // With its gate forced open, the unroller touches only the loops that were given a factor.
 bool FunctionRun::prepare_unroller(bool open) {
   Extras& extras = mode_.extras;
-  outcome_.loops = list_loops();  // `explain` gives their numbers, for pins.
   if (!open && !extras.unrolls() && !around_.shows_trees) return false;
+  // From here on the unroller must run. Asking for a loop's line narrows GCC's data flow to that
+  // loop, and only the unroller widens it again.
+  outcome_.loops = list_loops();
   unroller_ran_ = true;
   if (outcome_.loops.empty()) return true;
   if (around_.shows_trees) send_bytes(around_.channel, Frame::of(Trees{loop_trees()}).bytes());

@@ -114,7 +114,8 @@ TEST_F(ClangTest, HitsAreRightAndNeverStale) {
     expect_as_plain("rm a.o a.d; " + compile);
     EXPECT_EQ(count("hits"), ++rounds) << ok("mlwrap explain a.c");
   }
-  expect_as_plain(compile + " -o b.o");
+  for (const char* output : {"b.o", "c.o"})
+    expect_as_plain(std::string("$W clang-22 -frecord-command-line -Ilate -c a.c -o ") + output);
   expect_as_plain(
       "ln -s /usr/bin/clang-22 cc; MLWRAP_POLICY=fast $W ./cc -O2 -Ilate -S a.c; rm cc");
   write("a.c", "const char* made = __TIME__;");

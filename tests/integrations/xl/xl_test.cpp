@@ -93,6 +93,15 @@ TEST_F(XlTest, OtherCallsEndAsWithoutMlwrap) {
   EXPECT_EQ(explain("b.o")["source"], path("a.c"));
 }
 
+TEST_F(XlTest, InterruptedCompileLeavesNothingOfOurs) {
+  write("slow/xlc",
+        "#!/bin/sh\n$BUILD/tests/xlc \"$@\"\ncase $* in *-qinclude*) touch ready; exec sleep 60;; "
+        "esac");
+  ok("chmod +x slow/xlc; mkdir tmp; TMPDIR=$PWD/tmp mlwrap slow/xlc -O3 -M -c a.c & until [ -e "
+     "ready ]; do sleep 0.05; done; kill $!; wait $! || true");
+  EXPECT_EQ(ok("ls tmp; cat a.d"), "a.o: a.c\na.o: a.h\n");
+}
+
 TEST_F(XlTest, OnlyAUnitThatShowsTheClockIsNotStored) {
   write("a.c", "#define JOIN(a, b) a##b\nconst char* made = JOIN(__TI, ME__);");
   ok("mlwrap xlc -c a.c");
@@ -126,6 +135,7 @@ constexpr auto kXlCases = std::to_array<XlCase>({
     {"FloatingTypedef", 3, "typedef float real; typedef real* row; void f(row c) { *c *= *c; }"},
     {"FloatingMember", 3, "struct s { int n; float a, b; }; void f(struct s* p) { p->b *= p->n; }"},
     {"IntegerMember", 0, "struct s { int n; float a, b; }; void f(struct s* p) { p->n *= 2; }"},
+    {"FloatingResultInParentheses", 3, "typedef double num; num (get)(int); int f(int n) { return get(n) / get(1) + 1; }"},
     {"FloatingGlobal", 3, "extern double rate; int f(int n) { return n * rate; }"},
     {"CallsFloatingCode", 3, "static inline int g(int n) { return n * 1.1; } int f(int n) { return g(n) + 1; }"},
     {"CalledByFloatingCode", 3, "int f(int n) { return n + 1; } double g(double x) { return x / f(2); }"},
