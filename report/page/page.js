@@ -126,7 +126,7 @@ function showTables() {
   const why = (unit) => unit.miss + (unit.detail && `: ${unit.detail}`);
   const showUnits = table("units", sorted, [
     ["Unit", (unit) => Object.assign(link(unit.name, () => open(unit)), { title: unit.output })],
-    ["Outcome", (unit) => (unit.fate === "compiled" && why(unit)) || unit.fate],
+    ["Outcome", (unit) => element("span", { title: why(unit) }, unit.fate), "short"],
     ["", (unit) => fillBar(element("div", { className: "bar" }), unit.parts, sorted[0].us), "short"],
     timeColumn,
   ], (unit) => [unit.name, unit.fate, why(unit)]);
@@ -193,9 +193,12 @@ function showTimeline(open) {
       pen.fillText(label, Math.max(left, 0) + 4, top + laneHeight / 2 + 3);
     }
     pen.fillStyle = getComputedStyle(byId("pointed")).color;
-    for (let x = 0; x < width - 60; x += 120) {
+    const power = 10 ** Math.floor(Math.log10(100 / scale));
+    const step = power * [1, 2, 5, 10].find((factor) => factor * power * scale >= 100);
+    for (let tick = Math.ceil(from / step); tick * step < to; tick++) {
+      const x = (tick * step - from) * scale;
       pen.fillRect(x, axis, 1, 16);
-      pen.fillText(to - from < 2e6 && from > 0 ? `${(timeAt(x) / 1e6).toFixed(3)} s` : duration(timeAt(x)), x + 4, axis + 14);
+      pen.fillText(`${((tick * step) / 1e6).toFixed(Math.max(0, Math.ceil(6 - Math.log10(step))))} s`, x + 4, axis + 14);
     }
   }
 

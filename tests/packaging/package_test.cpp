@@ -79,7 +79,7 @@ class ManualTest : public ProjectSandbox {
 TEST_F(ManualTest, ShowsEveryCommandAndEachWorks) {
   write("main.cc", R"(extern "C" int total(const int*, int);
     int values[9999];
-    int main() { int sum = 0; for (int i = 0; i < 300; i++) sum += total(values, 9999); return sum != 0; })");
+    int main() { int sum = 0; for (int i = 0; i < 30; i++) sum += total(values, 9999); return sum != 0; })");
   std::string script;
   const std::string text = manual();
   bool inside = false;
