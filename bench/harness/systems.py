@@ -16,7 +16,7 @@ from .workspace import add_location_options
 
 @dataclass(frozen=True)
 class System:
-    """Bash snippets. Through mlwrap $W is `mlwrap`, and $RUN is `mlwrap run --`; else both are empty."""
+    """Bash snippets. $W is `mlwrap` and $RUN is `mlwrap run --`, except in the plain build."""
 
     name: str
     package: str

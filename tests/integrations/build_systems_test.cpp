@@ -18,7 +18,7 @@ constexpr auto kSystemCases = std::to_array<SystemCase>({
     {"MakeInclude", "echo include $BUILD/share/mlwrap/mlwrap.mk >>Makefile", "make clean; make"},
     {"Links", "", "make clean; PATH=$BUILD/lib/mlwrap/bin:$PATH make"},
     {"RunMake", "", "make clean; mlwrap run -- make -j2"},
-    {"RunWithoutDashes", "", "make clean; mlwrap run make -j2"},
+    {"RunWithoutDashes", "", "make clean; mlwrap run -q --report r.html make -j2"},
     {"RunBesideTheLauncher", "", "make clean; mlwrap run -- make CC='mlwrap gcc'"},
     {"RunBesideLinks", "", "make clean; PATH=$BUILD/lib/mlwrap/bin:$PATH mlwrap run -- make"},
     {"RunAutotools",

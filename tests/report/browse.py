@@ -13,8 +13,8 @@ from selenium.webdriver.common.by import By
 
 PIXELS = """
 const canvas = document.querySelector("canvas");
-return [...new Set(new Uint32Array(
-  canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height - 20).data.buffer))].length;
+const image = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height - 20);
+return new Set(new Uint32Array(image.data.buffer)).size;
 """
 PICTURE = "return document.querySelector('canvas').toDataURL()"
 

@@ -68,7 +68,7 @@ struct Request {
       const auto value = [&](size_t size) {
         return word.size() > size ? word.substr(size) : *++at;
       };
-      if (!word.starts_with('-')) {
+      if (!word.starts_with('-') || word.starts_with("-l")) {
         inputs.push_back(word);
       } else if (word.starts_with("-q")) {
         take_q_option(word);
@@ -84,8 +84,7 @@ struct Request {
         dependency_file = value(3);
       } else if (word.starts_with("-o")) {
         output = value(2);
-      } else if (word.starts_with("-l")) {
-        inputs.push_back(word);
+
       } else if (word.size() > 1 && contains("DILU", word.substr(1, 1))) {
         for_gcc.push_back(word.substr(0, 2) + value(2));
       } else if (word == "-g" || word == "-w") {

@@ -379,6 +379,15 @@ constexpr std::array kCommands{
     CommandRow{"daemon", add_daemon, "Control the daemon, which otherwise looks after itself"},
 };
 
+// As with `time` or `nice`, a build may follow the options of `run` with no dashes in between.
+char** end_of_own_words(char** start, char** end) {
+  char** dashes = std::find(start, end, std::string_view("--"));
+  if (dashes - start < 2 || std::string_view(start[1]) != "run") return dashes;
+  return std::find_if(start + 2, dashes, [](char*& word) {
+    return word[0] != '-' && std::string_view((&word)[-1]) != "--report";
+  });
+}
+
 }  // namespace
 
 bool is_command(std::string_view word) {
@@ -396,9 +405,7 @@ int run_command(int argc, char** argv) {
   }
   add_self_description(app, action);
   char** end = argv + argc;
-  // As with `time` or `nice`, a build may follow `run` at once.
-  const bool bare_build = argc > 2 && std::string_view(argv[1]) == "run" && argv[2][0] != '-';
-  char** dashes = bare_build ? argv + 2 : std::find(argv, end, std::string_view("--"));
+  char** dashes = end_of_own_words(argv, end);
   try {
     app.parse(static_cast<int>(dashes - argv), argv);
   } catch (const CLI::ParseError& error) {
@@ -408,7 +415,8 @@ int run_command(int argc, char** argv) {
     std::cerr << app.help();
     return 2;
   }
-  const Result<int> status = action({bare_build ? dashes : std::min(dashes + 1, end), end});
+  const Result<int> status =
+      action({dashes != end && std::string_view(*dashes) == "--" ? dashes + 1 : dashes, end});
   if (!status) complain(status.error());
   return status.value_or(1);
 }
