@@ -89,7 +89,10 @@ bool Gates::raise_effort(GuardSet guards) {
       flag_vect_cost_model < VECT_COST_MODEL_DYNAMIC && !OPTION_SET_P(flag_vect_cost_model);
   if (changed) saved_cost_model_ = std::exchange(flag_vect_cost_model, VECT_COST_MODEL_DYNAMIC);
 #if BUILDING_GCC_MAJOR < 12
-  if (!OPTION_SET_P(flag_tree_vectorize) && !OPTION_SET_P(flag_tree_loop_vectorize))
+  // -ftree-vectorize has no variable that would tell whether it was given.
+  const std::span given(save_decoded_options, save_decoded_options_count);
+  if (std::ranges::count(given, OPT_ftree_vectorize, &cl_decoded_option::opt_index) == 0 &&
+      !OPTION_SET_P(flag_tree_loop_vectorize))
     changed |= set_option(flag_tree_loop_vectorize, 1);
 #endif
   if ((guards & bit(Guard::straight_select)) != 0) return changed;

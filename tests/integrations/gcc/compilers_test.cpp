@@ -44,6 +44,13 @@ TEST_F(OtherGccTest, ActsAsFullUntilItsPluginIsBuiltOnce) {
   EXPECT_EQ(count("retries"), 0);
 }
 
+TEST_F(OtherGccTest, OldestGccCanCompileItsOwnPlugin) {
+  write("integrations/gcc/configuration.h",
+        "#define MLWRAP_GCC_CONFIGURATION \"\"\n#define MLWRAP_VERSION \"\"");
+  ok("S=$BUILD/share/mlwrap/source; g++-11 -std=c++20 -fsyntax-only -I. -I$S -isystem $(gcc-11 "
+     "-print-file-name=plugin)/include $S/plugin.cpp");
+}
+
 TEST_F(OtherGccTest, StoppingTheDaemonEndsTheBuildOfThePlugin) {
   ok("mlwrap gcc-12 -O2 -c a.c; until pgrep -f \"$MLWRAP_DIR/plugins/[d]raft\"; do sleep 0.05; "
      "done; mlwrap daemon stop");
