@@ -34,6 +34,7 @@ enum class Guard : uint8_t {
   unusual_frame,
   loop_pragma,
   section,
+  signed_hash,
   count
 };
 
@@ -108,6 +109,8 @@ inline const std::array kGuards{
                "uses setjmp, a non-local goto or a frame of its own making"),
     MLWRAP_ROW(loop_pragma, kFullMode, "has a loop with an unroll or simd pragma"),
     MLWRAP_ROW(section, kWholeGimple, "lies in a named section, whose references may be checked"),
+    MLWRAP_ROW(signed_hash, kWholeGimple,
+               "multiplies a signed value on each turn of a loop, so it may overflow"),
 };
 #undef MLWRAP_ROW
 

@@ -35,6 +35,34 @@ bool chooses_a_missing_variable(gphi* phi) {
   return false;
 }
 
+// Whether the value comes from `start` by a few steps, of which one is a product that must not
+// overflow.
+bool grows_from(tree value, tree start, int steps, bool multiplied) {
+  if (value == start) return multiplied;
+  if (steps == 0 || TREE_CODE(value) != SSA_NAME) return false;
+  auto* step = dyn_cast<gassign*>(SSA_NAME_DEF_STMT(value));
+  if (step == nullptr) return false;
+  const tree_code code = gimple_assign_rhs_code(step);
+  multiplied |= code == MULT_EXPR || code == LSHIFT_EXPR;
+  for (unsigned i = 1; i < gimple_num_ops(step); ++i) {
+    if (grows_from(gimple_op(step, i), start, steps - 1, multiplied)) return true;
+  }
+  return false;
+}
+
+// As in `hash = hash * 31 + c`. The optimiser takes it to stay positive, in a later remainder or
+// mask. Each copy of such a hash must be treated alike, or they disagree.
+bool is_a_signed_hash(gphi* phi) {
+  constexpr int kMostSteps = 5;
+  tree result = gimple_phi_result(phi);
+  if (!INTEGRAL_TYPE_P(TREE_TYPE(result)) || !TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(result)))
+    return false;
+  for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+    if (grows_from(gimple_phi_arg_def(phi, i), result, kMostSteps, false)) return true;
+  }
+  return false;
+}
+
 GuardSet declaration_guards() {
   tree self = current_function_decl;
   GuardSet guards = 0;
@@ -62,6 +90,7 @@ GuardSet body_guards() {
     selects = selects || ends_in_select(block);
     for_each_phi(block, [&](gphi* phi) {
       if (chooses_a_missing_variable(phi)) guards |= bit(Guard::link_assertion);
+      if (is_a_signed_hash(phi)) guards |= bit(Guard::signed_hash);
     });
     for_each_statement(block, [&](gimple* statement) {
       guards |= statement_guards(statement, locals);
