@@ -217,13 +217,13 @@ constexpr std::array kGuardCases{
       jmp_buf back;
       int f(int n) { int i = 0; if (setjmp(back)) return i; for (; i < n; i++) missing(i * 3); return n; })",
               kSameCode},
-    GuardCase{"HashThatOverflowsIsReducedAsElsewhere", Guard::signed_hash, R"(
+    GuardCase{"HashThatOverflowsIsMaskedAsElsewhere", Guard::signed_hash, R"(
       int f(const unsigned char* text, int n, int* p) {
         int hash = LATE(p, 7);
-        while (n--) hash = hash * 37 + *text++;
-        return hash % 0x40000000;
+        while (n--) hash = hash * hash + *text++;
+        return hash & 0x7fffffff;
       })",
-              "$CC -S a.c; test $(grep -c sar a.s) = 0"},
+              "$CC -S a.c; test $(grep -c 2147483647 a.s) = 0"},
     GuardCase{"UnrollPragma", Guard::loop_pragma, R"(
       void f(void) {
         #pragma GCC unroll 4
