@@ -50,7 +50,7 @@ bool grows_from(tree value, tree start, int steps, bool multiplied) {
   return false;
 }
 
-// As in `hash = hash * 31 + c`. The optimiser takes it to stay positive, in a later remainder or
+// As in `hash = hash * 31 + c`. The optimiser may take it to stay positive, and drop a later
 // mask. Each copy of such a hash must be treated alike, or they disagree.
 bool is_a_signed_hash(gphi* phi) {
   constexpr int kMostSteps = 5;
