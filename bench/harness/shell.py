@@ -111,9 +111,9 @@ def clean_environment() -> dict[str, str]:
     """
     dropped = {"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "MAKELEVEL",
                "SOURCE_DATE_EPOCH", "MLWRAP_DIR", "MLWRAP_POLICY", "MLWRAP_PROFILE",
-               "MLWRAP_MODES", "MLWRAP_REMOTE", "MLWRAP_DISABLE"}
+               "MLWRAP_MODES", "MLWRAP_REMOTE", "MLWRAP_PREFIX_COMMAND", "MLWRAP_DISABLE"}
     kept = {name: value for name, value in os.environ.items()
-            if name not in dropped and not name.startswith(("CCACHE_", "PG"))}
+            if name not in dropped and not name.startswith(("CCACHE_", "DISTCC_", "PG"))}
     return kept | {"LC_ALL": "C"}
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -27,3 +28,9 @@ def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
     return int(text)
+
+
+def require_known(parser: argparse.ArgumentParser, kind: str, chosen: Iterable[str],
+                  known: Collection[str]) -> None:
+    for name in set(chosen).difference(known):
+        parser.error(f"unknown {kind} {name!r}: choose from {', '.join(known)}")

@@ -9,7 +9,7 @@ from ..fetch import newest_ccache
 from ..mlwrap import Mlwrap
 from ..report import table
 from ..shell import BenchError, locked, say
-from ..workspace import add_location_options, positive_int
+from ..workspace import add_location_options, positive_int, require_known
 from . import builds, hits, misses, scale
 from .subjects import LINUX, SUBJECTS, Subject
 from .tools import Tool, Toolbox, toolbox
@@ -121,8 +121,6 @@ def _parse_arguments() -> argparse.Namespace:
                         help="the size of the large cache in `scale` (default: %(default)s)")
     add_location_options(parser)
     options = parser.parse_args()
-    for kind, chosen, known in (("project", options.projects, list(SUBJECTS)),
-                                ("part", options.parts, list(_HEADINGS))):
-        for name in set(chosen).difference(known):
-            parser.error(f"unknown {kind} {name!r}: choose from {', '.join(known)}")
+    require_known(parser, "project", options.projects, SUBJECTS)
+    require_known(parser, "part", options.parts, _HEADINGS)
     return options

@@ -43,8 +43,9 @@ class CacheTool(Tool):
 
     def require(self, outcome: str, calls: int) -> None:
         counts = self.counts()
-        if counts[outcome] != calls:
-            raise BenchError(f"{self.launcher[0]} counts {counts[outcome]} {outcome} in {calls} "
+        counted = counts.get(outcome, 0)
+        if counted != calls:
+            raise BenchError(f"{self.launcher[0]} counts {counted} {outcome} in {calls} "
                              f"calls: {describe_counts(counts)}")
 
     def _call(self, *args: str | Path) -> str:
@@ -75,6 +76,10 @@ class MlwrapTool(CacheTool):
         self._call("daemon", "start")
         self._pid = self.ask("daemon", "status")["pid"]
 
+    def stop_daemon(self) -> None:
+        """Returns once the uploads are finished."""
+        self._call("daemon", "stop")
+
     def ask(self, *args: str | Path) -> dict[str, Any]:
         return dict(json.loads(self._call(*args, "--json")))
 
@@ -85,12 +90,12 @@ class MlwrapTool(CacheTool):
         self._call("stats", "--zero")
 
     def daemon_cpu_ms(self) -> float:
-        # What clock_getcpuclockid gives on Linux. `daemon status` would charge for its own answer.
-        clock = ~self._pid << 3 | 2
-        try:
-            return time.clock_gettime(clock) * 1000
-        except OSError as error:
-            raise BenchError("the daemon has gone, so its CPU time is unknown") from error
+        return _cpu_ms(self._pid)
+
+    def courier_cpu_ms(self) -> float:
+        """Covers all of the daemon's living children, once `start_daemon` has been called."""
+        listings = Path(f"/proc/{self._pid}/task").glob("*/children")
+        return sum(_cpu_ms(int(pid)) for listing in listings for pid in listing.read_text().split())
 
     def daemon_own_mb(self) -> float:
         """Leaves out mapped files such as the index, which the kernel can drop at any time."""
@@ -112,10 +117,10 @@ class Toolbox:
         self.cleanup.callback(self.mlwrap_program.stop_daemon, state)
         return MlwrapTool(self.mlwrap_program, state, **settings)
 
-    def ccache(self) -> Ccache | None:
+    def ccache(self, **settings: str) -> Ccache | None:
         if not self.ccache_program:
             return None
-        return Ccache(self.ccache_program, CCACHE_DIR=str(self._empty("ccache")))
+        return Ccache(self.ccache_program, CCACHE_DIR=str(self._empty("ccache")), **settings)
 
     def discard(self, state: Path) -> None:
         self.mlwrap_program.stop_daemon(state)
@@ -140,3 +145,12 @@ def describe_counts(counts: dict[str, Any]) -> str:
     described = {name: describe_counts(value) if isinstance(value, dict) else value
                  for name, value in counts.items()}
     return ", ".join(f"{name} ({value})" for name, value in described.items() if value)
+
+
+def _cpu_ms(pid: int) -> float:
+    # What clock_getcpuclockid gives on Linux. `daemon status` would charge for its own answer.
+    clock = ~pid << 3 | 2
+    try:
+        return time.clock_gettime(clock) * 1000
+    except OSError as error:
+        raise BenchError(f"process {pid} has gone, so its CPU time is unknown") from error
