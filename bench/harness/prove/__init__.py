@@ -1,0 +1,1 @@
+"""Checks mlwrap against outside test suites, with plain gcc as the oracle."""
