@@ -72,6 +72,13 @@ enum class Counter : uint8_t {
 
   slice_hits,
   slice_failure,
+
+  remote_hits,
+  uploads,
+  remote_errors,
+  remote_rejects,
+  distributed,
+  not_distributed,
   count
 };
 
@@ -143,6 +150,13 @@ inline constexpr std::array kCounters{
 
     MLWRAP_ROW(total, slice_hits, "hits for which only the slice was unchanged"),
     MLWRAP_ROW(retry, slice_failure, "a compile of the slice failed, or could not be trusted"),
+
+    MLWRAP_ROW(total, remote_hits, "hits whose result came from the remote"),
+    MLWRAP_ROW(total, uploads, "entries written to the remote"),
+    MLWRAP_ROW(total, remote_errors, "times that the remote failed, or was too slow"),
+    MLWRAP_ROW(total, remote_rejects, "values from the remote that were damaged or unsafe"),
+    MLWRAP_ROW(total, distributed, "compiles that a worker ran"),
+    MLWRAP_ROW(total, not_distributed, "compiles that ran here in spite of prefix_command"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kCounters));

@@ -13,10 +13,11 @@ namespace {
 
 class Hasher {
  public:
-  Hasher() {
+  explicit Hasher(std::string_view key = {}, size_t size = kDigestBytes) : size_(size) {
     // This only picks the processor's fastest code; the hash is right without it.
     [[maybe_unused]] static const int initialised = sodium_init();
-    crypto_generichash_init(&state_, nullptr, 0, kDigestBytes);
+    crypto_generichash_init(&state_, reinterpret_cast<const unsigned char*>(key.data()), key.size(),
+                            size);
   }
 
   void add(std::string_view bytes) {
@@ -25,7 +26,7 @@ class Hasher {
   }
 
   std::string finish() {
-    std::string digest(kDigestBytes, '\0');
+    std::string digest(size_, '\0');
     crypto_generichash_final(&state_, reinterpret_cast<unsigned char*>(digest.data()),
                              digest.size());
     return digest;
@@ -33,6 +34,7 @@ class Hasher {
 
  private:
   crypto_generichash_state state_{};
+  size_t size_;
 };
 
 }  // namespace
@@ -58,6 +60,16 @@ std::optional<std::string> digest_of_file(int folder, const char* path, size_t l
   return std::nullopt;
 }
 
+std::string signature_of(std::string_view secret, std::initializer_list<std::string_view> parts) {
+  Hasher hasher(digest_of(secret), kSignatureBytes);
+  for (const std::string_view part : parts) hasher.add(part);
+  return hasher.finish();
+}
+
+bool same_signature(std::string_view one, std::string_view other) {
+  return one.size() == other.size() && sodium_memcmp(one.data(), other.data(), one.size()) == 0;
+}
+
 std::string to_hex(std::string_view bytes) {
   std::string hex(bytes.size() * 2, '\0');
   sodium_bin2hex(hex.data(), hex.size() + 1, reinterpret_cast<const unsigned char*>(bytes.data()),
@@ -66,7 +78,12 @@ std::string to_hex(std::string_view bytes) {
 }
 
 std::string short_id_of(std::string_view contents) {
-  return to_hex(digest_of(contents)).substr(0, 12);
+  return to_hex(digest_of(contents)).substr(0, kShortIdDigits);
+}
+
+bool is_hex(std::string_view text, size_t digits) {
+  return text.size() == digits &&
+         text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
 }  // namespace mlwrap

@@ -15,9 +15,19 @@ std::string digest_of(std::string_view bytes);
 // Nothing if the file cannot be read or is over the limit.
 std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit);
 
+inline constexpr size_t kSignatureBytes = 32;
+
+// Keyed BLAKE2b of the parts, one after another. The secret may have any length.
+std::string signature_of(std::string_view secret, std::initializer_list<std::string_view> parts);
+// Takes equally long wherever they differ.
+bool same_signature(std::string_view one, std::string_view other);
+
 std::string to_hex(std::string_view bytes);
 
-// Twelve hexadecimal digits that name a model or a profile in reports and objects.
+inline constexpr size_t kShortIdDigits = 12;
+
+// Hexadecimal digits that name a model or a profile in reports and objects.
 std::string short_id_of(std::string_view contents);
+bool is_hex(std::string_view text, size_t digits);
 
 }  // namespace mlwrap

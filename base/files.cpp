@@ -129,6 +129,15 @@ std::string parent_of(const std::string& path) {
 
 std::string_view name_of(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::string_view suffix_of(std::string_view path) {
+  const std::string_view name = name_of(path);
+  return name.substr(std::min(name.rfind('.'), name.size()));
+}
+
+std::string with_suffix(std::string_view path, std::string_view suffix) {
+  return std::string(path.substr(0, path.size() - suffix_of(path).size())).append(suffix);
+}
+
 std::optional<Stamp> stamp_of(const std::string& path) { return stamp_at(AT_FDCWD, path.c_str()); }
 
 std::optional<Stamp> stamp_at(int folder, const char* path, int flags) {

@@ -41,6 +41,10 @@ std::string real_path(const std::string& path);
 std::string link_target(const std::string& path);
 std::string parent_of(const std::string& path);
 std::string_view name_of(std::string_view path);
+// With its dot; empty if there is none.
+std::string_view suffix_of(std::string_view path);
+// "dir/a.d" for "dir/a.o" and ".d".
+std::string with_suffix(std::string_view path, std::string_view suffix);
 
 // Follows links.
 std::optional<Stamp> stamp_of(const std::string& path);

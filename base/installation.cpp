@@ -28,7 +28,9 @@ const std::string& own_program() {
 }
 
 const std::string& support_folder() {
-  static const std::string path = parent_of(parent_of(own_program())) + "/lib/mlwrap";
+  constexpr const char* kBelowTop = "/lib/mlwrap";
+  static const std::string home = parent_of(own_program());
+  static const std::string path = home.ends_with(kBelowTop) ? home : parent_of(home) + kBelowTop;
   return path;
 }
 

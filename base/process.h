@@ -21,6 +21,7 @@ struct Command {
   std::vector<std::string> environment{};
 
   static Command of(Arguments arguments);
+  [[nodiscard]] Arguments options() const { return {arguments.begin() + 1, arguments.end()}; }
   // The same program, with other arguments.
   [[nodiscard]] Command with(const Arguments& options, const Arguments& more = {}) const;
   // What the caller preloads stays in front, and so wins.

@@ -9,7 +9,8 @@
 namespace mlwrap {
 namespace {
 
-constexpr std::chrono::seconds kStopWait(60);
+// The daemon may have much to upload.
+constexpr std::chrono::minutes kStopWait(10);
 
 struct flock whole_file() {
   struct flock range{};

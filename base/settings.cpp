@@ -10,6 +10,8 @@
 namespace mlwrap {
 namespace {
 
+constexpr const char* kMask = "***";
+
 // Empty if the user has no home.
 std::string xdg_folder(const std::string& variable, const std::string& below_home) {
   if (std::string folder = environment_value(variable); folder.starts_with('/')) return folder;
@@ -29,6 +31,20 @@ std::string settings_above(std::string folder) {
     }
   }
   return "";
+}
+
+// The error does not quote it, since it may hold a password.
+Result<std::string> normalise_url(const std::string& url) {
+  const size_t end = url.find("://");
+  const std::string scheme = lower_case(url.substr(0, end));
+  if (end == std::string::npos || !is_among(std::array{"redis", "http", "https", "file"}, scheme))
+    return failure("it does not start with redis://, http://, https:// or file://");
+  const std::string rest = url.substr(end + 3);
+  if (rest.empty() || rest.starts_with('/') != (scheme == "file"))
+    return failure("expected a host, as in redis://host, or a path, as in file:///srv/cache");
+  if (rest.find_first_of(scheme == "file" ? "|" : "| \t") != std::string::npos)
+    return failure("it takes one URL, with no attributes; see the other remote_ settings");
+  return scheme + "://" + rest;
 }
 
 Result<std::string> normalise_json(const SettingRow& row, const Json& value,
@@ -85,6 +101,11 @@ Result<std::string> normalise(const SettingRow& row, std::string_view text,
     case ValueKind::word:
       if (word.starts_with('-') && words_of(word).size() == 1) return word;
       return failure(mlwrap::quoted(word) + " is not one option");
+    case ValueKind::url:
+      return normalise_url(word);
+    case ValueKind::secret:
+    case ValueKind::command:
+      return word;
     case ValueKind::path:
       break;
   }
@@ -117,6 +138,8 @@ void Settings::set_defaults() {
   if (const std::string cache = xdg_folder("XDG_CACHE_HOME", "/.cache"); !cache.empty()) {
     values_[index_of(Setting::dir)].text = cache + "/mlwrap";
   }
+  if (const std::string file = environment_value("SSL_CERT_FILE"); !file.empty())
+    values_[index_of(Setting::remote_ca)] = {absolute_path(file), "SSL_CERT_FILE"};
   if (!environment_value("SOURCE_DATE_EPOCH").empty()) {
     values_[index_of(Setting::policy)] = {"exact", "SOURCE_DATE_EPOCH"};
   }
@@ -155,6 +178,22 @@ Result<> Settings::read_json(const std::string& path, SetBy required, const std:
     if (!value->empty()) values_[index_of(row->id)] = {*value, path};
   }
   return {};
+}
+
+std::string Settings::shown(Setting id) const {
+  const ValueKind kind = kSettings[index_of(id)].kind;
+  if (kind == ValueKind::secret && !text(id).empty()) return kMask;
+  return kind == ValueKind::url ? without_secrets(text(id)) : text(id);
+}
+
+std::string without_secrets(std::string url) {
+  if (url.starts_with("file:")) return url;
+  const size_t start = url.find("://") + 3;
+  if (const size_t at = url.rfind('@'); at != std::string::npos)
+    url.replace(start, at - start, kMask);
+  if (const size_t query = url.find('?'); query != std::string::npos)
+    url.replace(query + 1, std::string::npos, kMask);
+  return url;
 }
 
 uint32_t Settings::number(Setting id) const { return parse_number<uint32_t>(text(id)).value_or(0); }

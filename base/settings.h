@@ -27,6 +27,13 @@ enum class Setting : uint8_t {
   cache,
   read_only,
   recache,
+  remote,
+  remote_read_only,
+  remote_key,
+  remote_token,
+  remote_ca,
+  remote_wait_ms,
+  prefix_command,
   disable,
   cheap_process,
   idle_seconds,
@@ -34,7 +41,18 @@ enum class Setting : uint8_t {
   count
 };
 
-enum class ValueKind : uint8_t { policy, when, path, toggle, number, size, word };
+enum class ValueKind : uint8_t {
+  policy,
+  when,
+  path,
+  toggle,
+  number,
+  size,
+  word,
+  url,
+  secret,
+  command
+};
 
 // A project's file comes with its source, so it may not choose where mlwrap writes.
 enum class SetBy : uint8_t { user, user_or_project };
@@ -82,6 +100,20 @@ inline constexpr std::array kSettings{
                "look results up, but store none"},
     SettingRow{Setting::recache, "recache", ValueKind::toggle, SetBy::user, "false",
                "compile even what is stored, and replace it"},
+    SettingRow{Setting::remote, "remote", ValueKind::url, SetBy::user, "",
+               "a cache that a team shares: redis://, http://, https:// or file://"},
+    SettingRow{Setting::remote_read_only, "remote_read_only", ValueKind::toggle, SetBy::user,
+               "false", "read from the remote, but write nothing to it"},
+    SettingRow{Setting::remote_key, "remote_key", ValueKind::secret, SetBy::user, "",
+               "a shared secret that signs what is written; all else there is ignored"},
+    SettingRow{Setting::remote_token, "remote_token", ValueKind::secret, SetBy::user, "",
+               "a bearer token for HTTP, or the password for Redis"},
+    SettingRow{Setting::remote_ca, "remote_ca", ValueKind::path, SetBy::user, "",
+               "a file of the certificates to trust, in place of the system's"},
+    SettingRow{Setting::remote_wait_ms, "remote_wait_ms", ValueKind::number, SetBy::user, "1000",
+               "the longest that a compile waits for the remote"},
+    SettingRow{Setting::prefix_command, "prefix_command", ValueKind::command, SetBy::user, "",
+               "a program that runs misses on other machines, such as distcc"},
     SettingRow{Setting::disable, "disable", ValueKind::toggle, SetBy::user, "false",
                "run the plain compiler, and touch nothing"},
     SettingRow{Setting::cheap_process, "cheap_process", ValueKind::toggle, SetBy::user, "true",
@@ -114,6 +146,8 @@ class Settings {
 
   [[nodiscard]] const Value& operator[](Setting id) const { return values_[index_of(id)]; }
   [[nodiscard]] const std::string& text(Setting id) const { return (*this)[id].text; }
+  // With any secret masked.
+  [[nodiscard]] std::string shown(Setting id) const;
   [[nodiscard]] bool enabled(Setting id) const { return text(id) == "true"; }
   [[nodiscard]] uint32_t number(Setting id) const;
   [[nodiscard]] uint64_t bytes(Setting id) const;
@@ -127,6 +161,9 @@ class Settings {
   std::array<Value, kSettings.size()> values_;
   Result<> status_;
 };
+
+// With the user's name, the password and the query masked.
+std::string without_secrets(std::string url);
 
 // In bytes. The largest number stands for no limit.
 uint64_t cache_limit(const Settings& settings);

@@ -12,7 +12,7 @@ add_library(mlwrap_cache STATIC
   restore.cpp
   roots.cpp
   trace.cpp)
-target_link_libraries(mlwrap_cache PUBLIC mlwrap_base PRIVATE ${ZSTD_LIBRARY})
+target_link_libraries(mlwrap_cache PUBLIC mlwrap_base)
 
 add_compiler_module(mlwrap_trace mlwrap_trace tracer/hooks.cpp tracer/recorder.cpp)
 target_compile_options(mlwrap_trace PRIVATE -fno-threadsafe-statics)

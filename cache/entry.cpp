@@ -1,42 +1,42 @@
 #include "cache/entry.h"
 
 #include <fcntl.h>
-#include <zstd.h>
 
 #include <boost/endian/arithmetic.hpp>
-#include <memory>
 
+#include "base/compression.h"
 #include "base/descriptor.h"
 #include "base/files.h"
 
 namespace mlwrap::cache {
 namespace {
 
-constexpr int kCompressionLevel = 1;
-constexpr size_t kMaxPartBytes = 2 * kMaxResultBytes;
+// Unpacked. Conditions and records take many times their size once they are decoded.
+constexpr std::array<size_t, index_of(Part::count)> kMostPartBytes{
+    size_t{32} << 20, kMaxResultBytes + (size_t{32} << 20), size_t{64} << 20};
 
 struct Header {
   std::array<char, 8> magic{'m', 'l', 'w', 'r', 'a', 'p', 'e', '1'};
   std::array<boost::endian::little_uint32_t, index_of(Part::count)> sizes{};
+
+  // All sizes are zero if the bytes do not start with a header.
+  static Header of(std::string_view bytes) {
+    Header header;
+    if (bytes.size() >= sizeof header) bytes.copy(reinterpret_cast<char*>(&header), sizeof header);
+    return header.magic == Header().magic ? header : Header();
+  }
+
+  [[nodiscard]] size_t start_of(Part part) const {
+    size_t offset = sizeof(Header);
+    for (size_t i = 0; i < index_of(part); ++i) offset += sizes[i];
+    return offset;
+  }
 };
 
-std::string compress(const std::string& bytes) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kCompressionLevel);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  const size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
-  frame.resize(ZSTD_isError(size) != 0 ? 0 : size);
-  return frame;
-}
-
-std::optional<std::string> decompress(const std::string& frame) {
-  const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > kMaxPartBytes) return std::nullopt;
-  std::string bytes(size, '\0');
-  if (ZSTD_decompress(bytes.data(), size, frame.data(), frame.size()) != size) return std::nullopt;
+std::optional<std::string> unpack(std::string_view frame, std::string_view name, Part part) {
+  auto bytes = decompress(frame, kMostPartBytes[index_of(part)]);
+  if (!bytes || !bytes->ends_with(name)) return std::nullopt;
+  bytes->resize(bytes->size() - name.size());
   return bytes;
 }
 
@@ -47,7 +47,7 @@ std::string pack(const std::string& name,
   Header header;
   std::string file(sizeof header, '\0');
   for (size_t i = 0; i < parts.size(); ++i) {
-    const std::string frame = compress(parts[i] + name);
+    const std::string frame = compress(parts[i] + name, kQuickCompression);
     header.sizes[i] = frame.size();
     file += frame;
   }
@@ -56,22 +56,25 @@ std::string pack(const std::string& name,
 
 std::optional<std::string> read_part(const std::string& path, Part part) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  Header header;
-  if (pread(file.get(), &header, sizeof header, 0) != sizeof header ||
-      header.magic != Header().magic) {
-    return std::nullopt;
-  }
-  off_t offset = sizeof header;
-  for (size_t i = 0; i < index_of(part); ++i) offset += header.sizes[i];
+  std::array<char, sizeof(Header)> start{};
+  if (pread(file.get(), start.data(), start.size(), 0) != sizeof start) return std::nullopt;
+  const Header header = Header::of({start.data(), start.size()});
+  const auto offset = static_cast<off_t>(header.start_of(part));
   const ssize_t size = header.sizes[index_of(part)];
   if (offset + size > lseek(file.get(), 0, SEEK_END)) return std::nullopt;
   std::string frame(size, '\0');
-  auto bytes =
-      pread(file.get(), frame.data(), size, offset) == size ? decompress(frame) : std::nullopt;
-  const std::string_view name = name_of(path);
-  if (!bytes || !bytes->ends_with(name)) return std::nullopt;
-  bytes->resize(bytes->size() - name.size());
-  return bytes;
+  if (pread(file.get(), frame.data(), size, offset) != size) return std::nullopt;
+  return unpack(frame, name_of(path), part);
+}
+
+std::optional<std::string> part_of(std::string_view file, std::string_view name, Part part) {
+  const Header header = Header::of(file);
+  const size_t start = std::min(header.start_of(part), file.size());
+  return unpack(file.substr(start, header.sizes[index_of(part)]), name, part);
+}
+
+std::string_view head_of(std::string_view file) {
+  return file.substr(0, Header::of(file).start_of(Part::outputs));
 }
 
 }  // namespace mlwrap::cache

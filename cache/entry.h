@@ -113,6 +113,11 @@ std::string pack(const std::string& name,
 // Nothing if the file is absent or damaged. It reads no more of the file than the part.
 std::optional<std::string> read_part(const std::string& path, Part part);
 
+// The same for a file that is in memory.
+std::optional<std::string> part_of(std::string_view file, std::string_view name, Part part);
+// As much of a file as holds its conditions.
+std::string_view head_of(std::string_view file);
+
 template <class T>
 std::optional<T> read_as(const std::string& path, Part part) {
   return wire::decode<T>(read_part(path, part).value_or(""));

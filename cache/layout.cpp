@@ -11,6 +11,8 @@ std::string entry_name(const std::string& key, std::string_view identity) {
   return key + to_hex(digest_of(identity)).substr(0, kVariantDigits);
 }
 
+bool is_entry_name(std::string_view text) { return is_hex(text, kKeyDigits + kVariantDigits); }
+
 std::string shard_name(size_t shard) { return to_hex(std::string(1, static_cast<char>(shard))); }
 
 size_t shard_of(const std::string& name) {
@@ -27,7 +29,7 @@ std::vector<std::string> list_shard(const std::string& folder, size_t shard, boo
   std::vector<std::string> names = names_in_folder(path).value_or(std::vector<std::string>());
   std::erase_if(names, [&](const std::string& name) {
     if (tidy && name.starts_with(kDraftPrefix)) unlink((path + name).c_str());
-    return name.size() != kKeyDigits + kVariantDigits || !name.starts_with(prefix);
+    return !is_entry_name(name) || !name.starts_with(prefix);
   });
   return names;
 }

@@ -13,6 +13,7 @@ inline constexpr size_t kVariantDigits = 16;
 
 // `identity` is all that sets the entry apart from others of its key.
 std::string entry_name(const std::string& key, std::string_view identity);
+bool is_entry_name(std::string_view text);
 std::string shard_name(size_t shard);
 size_t shard_of(const std::string& name);
 std::string entry_path(const std::string& folder, const std::string& name);

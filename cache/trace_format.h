@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "base/stamp.h"
 
@@ -11,6 +12,10 @@ namespace mlwrap::cache {
 inline constexpr const char* kTracerFile = "mlwrap_trace.so";
 // The number of an inherited descriptor for that memory.
 inline constexpr const char* kTraceVariable = "MLWRAP_TRACE";
+
+constexpr bool is_front_end(std::string_view program) {
+  return program == "cc1" || program == "cc1plus";
+}
 
 enum class Act : uint8_t {
   // Opened for reading, or run. The stamp is what it had then, and was settled.
@@ -48,7 +53,7 @@ struct TraceEvent {
   Stamp stamp;
   uint32_t name_bytes = 0;
   Act act = Act::strayed;
-  // The process is the C compiler proper.
+  // The process is the compiler proper.
   bool by_front_end = false;
 
   [[nodiscard]] uint64_t total_bytes() const {

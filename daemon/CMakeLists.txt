@@ -1,8 +1,7 @@
-add_library(mlwrap_client STATIC client.cpp lifecycle.cpp protocol.cpp retraining.cpp)
-target_link_libraries(mlwrap_client PUBLIC mlwrap_report mlwrap_slicer)
+add_library(mlwrap_client STATIC advice_cache.cpp client.cpp lifecycle.cpp protocol.cpp retraining.cpp)
+target_link_libraries(mlwrap_client PUBLIC mlwrap_remote mlwrap_report mlwrap_slicer)
 
 add_library(mlwrap_daemon STATIC
-  advice_cache.cpp
   cache_store.cpp
   cache_visit.cpp
   compile_log.cpp
@@ -10,9 +9,12 @@ add_library(mlwrap_daemon STATIC
   conversation.cpp
   database.cpp
   probes.cpp
+  remote_line.cpp
   server.cpp
   services.cpp
-  slice_advice.cpp)
+  shared_cache.cpp
+  slice_advice.cpp
+  uploads.cpp)
 target_link_libraries(mlwrap_daemon PUBLIC mlwrap_client PRIVATE ${LMDB_LIBRARY} ${XXHASH_LIBRARY} Threads::Threads)
 
 add_executable(mlwrapd main.cpp)

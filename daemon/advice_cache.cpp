@@ -21,8 +21,7 @@ Result<T> parse_file(const std::string& path) {
 template <class T, class Read>
 Result<std::shared_ptr<const T>> AdviceCache::fetch(std::list<Entry<T>>& entries,
                                                     const std::string& path,
-                                                    const std::vector<std::string>& files,
-                                                    Read read) {
+                                                    std::span<const std::string> files, Read read) {
   std::vector<std::optional<Stamp>> stamps;
   std::ranges::transform(files, std::back_inserter(stamps), stamp_of);
   const bool settled =
@@ -42,13 +41,23 @@ Result<std::shared_ptr<const T>> AdviceCache::fetch(std::list<Entry<T>>& entries
 
 std::shared_ptr<const Model> AdviceCache::current_model() {
   const std::string index = ModelStore::index_path(state_folder_);
-  stored_ = fetch(stores_, index, {index}, [&](const std::string&) -> Result<Stored> {
+  stored_ = fetch(stores_, index, {&index, 1}, [&](const std::string&) -> Result<Stored> {
               if (!file_exists(index)) return failure("");
               return ModelStore::read(state_folder_).transform([](const ModelStore& store) {
                 return Stored{store, store.current()};
               });
             }).value_or(nullptr);
   return {stored_, stored_ ? &stored_->current : &Model::shipped()};
+}
+
+bool AdviceCache::accepts(const std::string& id, bool in_a_team) const {
+  if (id.empty()) return true;
+  if (!stored_) return in_a_team && !file_exists(ModelStore::index_path(state_folder_));
+  return stored_->store.accepts(id) || (in_a_team && !stored_->store.knows(id));
+}
+
+std::string AdviceCache::file_of(const Model& current) const {
+  return stored_ && current.id != Model::shipped().id ? stored_->store.path_of(current.id) : "";
 }
 
 Result<Advice> AdviceCache::load(const protocol::Begin& request) {
@@ -60,12 +69,13 @@ Result<Advice> AdviceCache::load(const protocol::Begin& request) {
   if (request.model.empty()) {
     advice.model = current_model();
   } else {
-    const auto model = fetch(models_, request.model, {request.model}, parse_file<Model>);
+    const auto model = fetch(models_, request.model, {&request.model, 1}, parse_file<Model>);
     if (!model) return failure(model.error());
     advice.model = *model;
   }
   if (!request.profile.empty()) {
-    const auto profile = fetch(profiles_, request.profile, {request.profile}, parse_file<Profile>);
+    const auto profile =
+        fetch(profiles_, request.profile, {&request.profile, 1}, parse_file<Profile>);
     if (!profile) return failure(profile.error());
     advice.profile = *profile;
   }

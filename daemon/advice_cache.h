@@ -16,10 +16,11 @@ class AdviceCache {
   // Each client's own settings apply. The error names file, line and cause.
   Result<Advice> load(const protocol::Begin& request);
 
-  // Whether a model of the store has not been rolled back, as of the last `load`.
-  [[nodiscard]] bool accepts(const std::string& id) const {
-    return stored_ && stored_->store.accepts(id);
-  }
+  // These two are as of the last `load`. Whether objects of that stored model, if any, may be used.
+  // Only a team's cache can hold those of an unknown one.
+  [[nodiscard]] bool accepts(const std::string& id, bool in_a_team) const;
+  // Empty for the shipped model.
+  [[nodiscard]] std::string file_of(const Model& current) const;
 
  private:
   struct Stored {
@@ -37,7 +38,7 @@ class AdviceCache {
   template <class T, class Read>
   static Result<std::shared_ptr<const T>> fetch(std::list<Entry<T>>& entries,
                                                 const std::string& path,
-                                                const std::vector<std::string>& files, Read read);
+                                                std::span<const std::string> files, Read read);
 
   std::shared_ptr<const Model> current_model();
 

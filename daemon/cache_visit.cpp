@@ -105,8 +105,7 @@ std::optional<std::pair<Admitted, cache::SliceLink>> CacheVisit::look_up_slice(
 }
 
 // The bindings are the quickest to check, but are to blame only if all else holds.
-Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions& conditions,
-                               bool thorough) {
+Cause CacheVisit::objection_to_inputs(const cache::Conditions& conditions, bool thorough) {
   const cache::Call& call = request_.call;
   const auto broken = std::ranges::find_if(conditions.bindings, [&](const cache::Binding& binding) {
     return call.value_of(binding.dependence) != binding.value;
@@ -115,8 +114,18 @@ Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions&
   if (const cache::Input* changed = inspector_.first_change(conditions.inputs)) {
     return cache::blame(*changed, inspector_.state_of(changed->kind, changed->name), call);
   }
-  if (broken != conditions.bindings.end()) return cache::blame(*broken, call);
-  if (!conditions.model.empty() && !services_.advice.accepts(conditions.model)) {
+  return broken != conditions.bindings.end() ? cache::blame(*broken, call) : Cause{};
+}
+
+bool CacheVisit::fits(const cache::Conditions& conditions) {
+  return !objection_to_inputs(conditions, false) &&
+         services_.advice.accepts(conditions.model, true);
+}
+
+Cause CacheVisit::objection_to(const std::string& name, const cache::Conditions& conditions,
+                               bool thorough) {
+  if (Cause cause = objection_to_inputs(conditions, thorough)) return cause;
+  if (!services_.advice.accepts(conditions.model, !request_.remote.url.empty())) {
     return {Counter::modes_changed, "model " + conditions.model + " was rolled back"};
   }
   return !advice_tag_.empty() && conditions.advice == advice_tag_ ? Cause{}
@@ -148,10 +157,35 @@ Cause CacheVisit::objection_to_modes(const std::string& name) const {
   return {};
 }
 
-std::string CacheVisit::flight_key() const {
-  std::string key = key_;
+std::string CacheVisit::with_places(std::string key) const {
   for (const Dependence dependence : request_.depends_on) key += request_.call.value_of(dependence);
   return key;
+}
+
+std::string CacheVisit::flight_key() const { return with_places(key_); }
+
+// Results that are bound to other places would only crowd out those that can be shared.
+std::string CacheVisit::label() const { return to_hex(digest_of(flight_key())); }
+
+std::string CacheVisit::label_of_slice(const std::string& slice) const {
+  return to_hex(digest_of(with_places(slice_key(slice))));
+}
+
+Cause CacheVisit::vouch(std::vector<cache::Input> inputs) {
+  vouched_.clear();
+  if (const cache::Input* other = inspector_.first_change(inputs))
+    return {Counter::compiler_changed, request_.call.roots.concrete(other->name)};
+  vouched_ = std::move(inputs);
+  return {};
+}
+
+void CacheVisit::add_vouched(std::vector<cache::Input>& inputs) const {
+  for (const cache::Input& more : vouched_) {
+    const auto is_it = [&](const cache::Input& input) {
+      return cache::Input::fields(input) == cache::Input::fields(more);
+    };
+    if (std::ranges::none_of(inputs, is_it)) inputs.push_back(more);
+  }
 }
 
 Cause CacheVisit::explain_miss(const std::optional<CompileRecord>& earlier) {
@@ -180,6 +214,7 @@ std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest,
   const cache::Call& call = request_.call;
   auto inputs = cache::confirm(harvest.observations, call, inspector_);
   if (!inputs) return std::unexpected(inputs.error());
+  add_vouched(*inputs);
   const bool by_stored_model = request_.policy == Policy::balanced && request_.model.empty() &&
                                advice_.model->id != Model::shipped().id;
   cache::Conditions conditions{.bindings = {},
@@ -209,6 +244,7 @@ std::optional<Admitted> CacheVisit::admit_slice(const protocol::SliceReport& sli
   if (slice.key.empty()) return std::nullopt;
   auto inputs = cache::confirm(slice.observations, request_.call, inspector_);
   if (!inputs) return std::nullopt;
+  add_vouched(*inputs);
   return named(slice_key(slice.key),
                {.bindings = whole.bindings,
                 .inputs = std::move(*inputs),

@@ -26,6 +26,15 @@ class CacheVisit {
   // Equal for calls of which one's result is likely to serve the other.
   [[nodiscard]] std::string flight_key() const;
 
+  // Under which a remote has the entries that may serve the call, or those of its slice.
+  [[nodiscard]] std::string label() const;
+  [[nodiscard]] std::string label_of_slice(const std::string& slice) const;
+  // Whether the bindings and inputs hold. The modes may yet be wrong.
+  bool fits(const cache::Conditions& conditions);
+
+  // Takes inputs that a worker has seen, to be admitted with the others. Gives one that differs.
+  Cause vouch(std::vector<cache::Input> inputs);
+
   // `earlier` is the last compile or hit of the same unit.
   Cause explain_miss(const std::optional<CompileRecord>& earlier);
 
@@ -40,6 +49,9 @@ class CacheVisit {
  private:
   // Nothing if the entry is right for the call.
   Cause objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough);
+  Cause objection_to_inputs(const cache::Conditions& conditions, bool thorough);
+  [[nodiscard]] std::string with_places(std::string key) const;
+  void add_vouched(std::vector<cache::Input>& inputs) const;
   [[nodiscard]] std::string slice_key(const std::string& slice) const;
   [[nodiscard]] Cause objection_to_modes(const std::string& name) const;
   [[nodiscard]] std::optional<cache::Conditions> read_conditions(const std::string& name) const;
@@ -52,6 +64,7 @@ class CacheVisit {
   std::string advice_tag_;
   std::string key_;
   std::vector<std::string> candidates_;
+  std::vector<cache::Input> vouched_;
   uint64_t saved_us_ = 0;
 };
 

@@ -97,6 +97,7 @@ std::optional<Frame> DaemonClient::exchange(const Frame& request) {
   tell(request);
   if (!socket_) return std::nullopt;
   auto reply = receive_frame(socket_.get());
+  while (reply && reply->kind == protocol::StillAtIt::kKind) reply = receive_frame(socket_.get());
   if (!reply) {
     give_up(errno == EAGAIN ? Counter::daemon_frozen : Counter::no_daemon);
   } else if (reply->kind == protocol::Refusal::kKind) {

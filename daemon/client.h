@@ -20,6 +20,9 @@ class DaemonClient {
   // Once one exchange has failed, all later ones fail at once.
   std::optional<Frame> exchange(const Frame& request);
 
+  using Relay = std::function<std::optional<Frame>(const Frame&)>;
+  Relay relay() { return std::bind_front(&DaemonClient::exchange, this); }
+
   template <class Reply, class Request>
   std::optional<Reply> ask(const Request& request) {
     return exchange(Frame::of(request)).value_or(Frame{}).template as<Reply>();

@@ -10,6 +10,7 @@ namespace mlwrap {
 namespace {
 
 constexpr size_t kMostCompilers = 256;
+constexpr size_t kMostStayingHere = 100'000;
 
 // As after Ctrl-Z.
 bool is_stopped(pid_t process) {
@@ -27,7 +28,8 @@ CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice adv
   record_.output = request_.output;
   record_.policy = request_.policy;
   record_.miss = request_.no_look_up;
-  if (!request_.no_look_up || request_.stores) visit_.emplace(services_, request_, advice_);
+
+  remote_ = services_.remote_for(request_);
 }
 
 CompileTalk::~CompileTalk() {
@@ -43,23 +45,45 @@ void CompileTalk::claim_output() {
     std::for_each(first, end, [](auto& writer) { writer.second = true; });
 }
 
-protocol::Opening CompileTalk::open() {
+std::optional<bool> CompileTalk::search_remote(const std::string& label) {
+  if (!remote_) return false;
+  if (!search_) search_.emplace(remote_, label, std::bind_front(&CacheVisit::fits, &visit_));
+  if (!search_->advance()) return std::nullopt;
+  return std::exchange(search_, std::nullopt)->found_something();
+}
+
+std::optional<protocol::Opening> CompileTalk::open() {
+  if (request_.no_look_up) return open_for_compile();
   protocol::Opening opening;
-  if (!request_.no_look_up) {
-    opening.hit = record_.entry = visit_->look_up();
-    opening.saved_us = saved_us_ = visit_->time_saved_us();
-    if (!opening.hit.empty()) chore_ = Chore::note_hit;
+  if (!search_) {
+    opening.hit = visit_.look_up();
     opening.busy = opening.hit.empty() && must_wait();
     if (opening.busy) return opening;
-    if (opening.hit.empty()) chore_ = Chore::explain_miss;
   }
+  if (opening.hit.empty()) {
+    if (request_.stores && !own_flight_) start_flight();
+    const auto fetched = search_remote(visit_.label());
+    if (!fetched) return std::nullopt;
+    if (*fetched) opening.hit = visit_.look_up();
+  }
+  chore_ = opening.hit.empty() ? Chore::explain_miss : Chore::note_hit;
+  if (opening.hit.empty()) return open_for_compile();
   claim_output();
-  if (!opening.hit.empty()) return opening;
-  if (request_.stores) {
-    std::erase_if(services_.flights, [](const auto& entry) { return entry.second.expired(); });
-    services_.flights[visit_->flight_key()] = own_flight_ =
-        std::make_shared<Flight>(Flight{wrapper_});
-  }
+  record_.entry = opening.hit;
+  opening.saved_us = saved_us_ = visit_.time_saved_us();
+  if (remote_) remote_->note_hit(record_.entry, saved_us_);
+  return opening;
+}
+
+void CompileTalk::start_flight() {
+  std::erase_if(services_.flights, [](const auto& entry) { return entry.second.expired(); });
+  services_.flights[visit_.flight_key()] = own_flight_ = std::make_shared<Flight>(Flight{wrapper_});
+}
+
+protocol::Opening CompileTalk::open_for_compile() {
+  protocol::Opening opening;
+  claim_output();
+  if (request_.stores && !own_flight_) start_flight();
   record_.model_id = advice_.model->id;
   record_.choosers_id = advice_.model->choosers_id;
   if (advice_.profile) record_.profile_id = advice_.profile->id();
@@ -67,12 +91,15 @@ protocol::Opening CompileTalk::open() {
   const auto known = services_.compilers.find(request_.compiler);
   if (known != services_.compilers.end()) opening.support = known->second;
   opening.remembered = remembered_ && may_skip_passes(request_.policy);
+  opening.stays_here = services_.staying_here.contains(request_.output);
+  opening.model_file =
+      request_.model.empty() ? services_.advice.file_of(*advice_.model) : request_.model;
   return opening;
 }
 
 bool CompileTalk::must_wait() {
   if (!awaited_) {
-    const auto other = services_.flights.find(visit_->flight_key());
+    const auto other = services_.flights.find(visit_.flight_key());
     if (other == services_.flights.end()) return false;
     awaited_ = other->second;
   }
@@ -93,11 +120,21 @@ protocol::SliceAdvice CompileTalk::advise(const std::string& family) {
   return services_.slicing.advise(family_, earlier);
 }
 
-protocol::SliceFound CompileTalk::find_slice(const std::string& key) {
-  auto found = visit_ ? visit_->look_up_slice(key) : std::nullopt;
-  if (!found) return {};
+std::optional<protocol::SliceFound> CompileTalk::find_slice(const std::string& key) {
+  auto found = search_ ? std::nullopt : visit_.look_up_slice(key);
+  slice_label_ = visit_.label_of_slice(key);
+  if (!found) {
+    const auto fetched = search_remote(slice_label_);
+    if (!fetched) return std::nullopt;
+    if (*fetched) found = visit_.look_up_slice(key);
+  }
+  if (!found) return protocol::SliceFound{};
   std::tie(slice_entry_, link_) = std::move(*found);
-  return {link_, slice_entry_->conditions.compile_us};
+  return protocol::SliceFound{link_, slice_entry_->conditions.compile_us};
+}
+
+protocol::Done CompileTalk::vouch(std::vector<cache::Input> inputs) {
+  return {.saved_us = 0, .miss = visit_.vouch(std::move(inputs)), .unstored = {}};
 }
 
 protocol::Done CompileTalk::reuse(cache::Harvest harvest) {
@@ -107,9 +144,10 @@ protocol::Done CompileTalk::reuse(cache::Harvest harvest) {
   record_.slice.hit = true;
   saved_us_ = slice_entry_->conditions.compile_us;
   chore_ = Chore::note_hit;
+  if (remote_) remote_->note_hit(link_.entry, saved_us_);
   reused_ = read_record(services_.store.path_of(link_.entry));
   if (!reused_ || !request_.stores || harvest.outputs.empty()) return {};
-  auto admitted = visit_->admit(harvest, *reused_, &slice_entry_->conditions);
+  auto admitted = visit_.admit(harvest, *reused_, &slice_entry_->conditions);
   if (!admitted) return {.saved_us = 0, .miss = {}, .unstored = admitted.error()};
   record_.entry = std::move(admitted->name);
   conditions_ = std::move(admitted->conditions);
@@ -122,22 +160,17 @@ UnitPlan CompileTalk::plan(UnitFacts facts) {
   record_.facts = std::move(facts);
   record_.decisions = decide(record_.source, record_.facts, advice_);
   record_.origin = origin_of(record_.decisions, advice_);
-  UnitPlan plan{.functions = {}, .origin = record_.origin};
   if (remembered_ && remembered_->substr(kDigestBytes) != extras_digest()) remembered_.reset();
-  for (Decision& decision : record_.decisions) {
-    const bool plain = remembered_ && may_skip_passes(advice_.policy);
-    if (plain) {
-      // The record keeps the extras that were asked for, since others would deserve another try.
+  if (remembered_ && may_skip_passes(advice_.policy)) {
+    // The record keeps the extras that were asked for, since others would deserve another try.
+    for (Decision& decision : record_.decisions) {
       decision = {.mode = kFullMode.with(decision.mode.extras),
                   .reason = Reason::remembered,
                   .share = decision.share,
                   .watched = decision.watched};
     }
-    const bool guessed =
-        decision.reason == Reason::model || decision.reason == Reason::new_function;
-    plan.functions.push_back({plain ? kFullMode : decision.mode, decision.watched, guessed});
   }
-  return plan;
+  return plan_of(record_.decisions, record_.origin);
 }
 
 Answer CompileTalk::answer(const Question& question) const {
@@ -157,10 +190,17 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   // retry.
   record_.slice.spoiled |= was_spoiled_ && remembered_;
   services_.slicing.learn(family_, record_);
+  if (remote_) remote_->note_compile(report.wall_us);
+  services_.staying_here.erase(request_.output);
+  if (report.stays_here && services_.staying_here.size() < kMostStayingHere)
+    services_.staying_here.insert(request_.output);
   const bool by_edit = record_.miss.reason == Counter::input_changed ||
                        record_.miss.reason == Counter::source_changed;
   if (by_edit && !report.slice.changes.empty())
     record_.miss.detail += "; in its slice, " + report.slice.changes;
+  if (!report.kept_here.empty())
+    record_.miss.detail +=
+        (record_.miss.detail.empty() ? "" : "; ") + ("not distributed, as " + report.kept_here);
   slice_entry_.reset();
   chore_ = Chore::store;
   // Before the reply, since the build may change the inputs as soon as the wrapper has ended.
@@ -168,11 +208,12 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   if (request_.stores && claim_ && (*claim_)->second) {
     record_.unstored = {Counter::output_contested, request_.output};
   } else if (request_.stores && !report.harvest.outputs.empty()) {
-    if (auto admitted = visit_->admit(report.harvest, record_)) {
+    if (auto admitted = visit_.admit(report.harvest, record_)) {
       record_.entry = std::move(admitted->name);
       conditions_ = std::move(admitted->conditions);
-      slice_entry_ = visit_->admit_slice(report.slice, conditions_, record_);
+      slice_entry_ = visit_.admit_slice(report.slice, conditions_, record_);
       link_.named_files = report.slice.named_files;
+      slice_label_ = visit_.label_of_slice(report.slice.key);
       outputs_ = std::move(report.harvest.outputs);
     } else {
       record_.unstored = admitted.error();
@@ -202,7 +243,7 @@ void CompileTalk::catch_up() {
       break;
     case Chore::explain_miss: {
       const auto earlier = services_.latest(record_.output);
-      record_.miss = visit_->explain_miss(earlier ? earlier : services_.latest(record_.source));
+      record_.miss = visit_.explain_miss(earlier ? earlier : services_.latest(record_.source));
       break;
     }
     case Chore::store:
@@ -236,13 +277,15 @@ void CompileTalk::store(const CompileRecord& record) {
   link_.entry = record_.entry;
   // The flight ends when this has run.
   const auto add = [&services = services_, link = link_, slice = std::move(slice_entry_),
-                    limit = request_.max_bytes, flight = own_flight_](const std::string& file) {
+                    limit = request_.max_bytes, flight = own_flight_, remote = remote_,
+                    label = visit_.label(), slice_label = slice_label_](const std::string& file) {
     --services.results_being_packed;
     services.add_entry(link.entry, file, limit);
-    if (!slice) return;
-    services.add_entry(
-        slice->name,
-        cache::pack(slice->name, {wire::encode(slice->conditions), wire::encode(link), ""}), limit);
+    if (slice) {
+      const std::array parts{wire::encode(slice->conditions), wire::encode(link), std::string()};
+      services.add_entry(slice->name, cache::pack(slice->name, parts), limit);
+    }
+    if (remote) remote->upload({label, link.entry}, {slice_label, slice ? slice->name : ""});
   };
   services_.offload(std::move(pack), add);
 }

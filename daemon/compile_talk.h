@@ -13,11 +13,13 @@ class CompileTalk {
 
   ~CompileTalk();
 
-  // Asked again for as long as the answer is `busy`.
-  protocol::Opening open();
+  // Asked again for as long as the answer is `busy`. Neither this nor `find_slice` has an answer
+  // while the remote is being searched.
+  std::optional<protocol::Opening> open();
   void learn(const protocol::CompilerSupport& support);
   protocol::SliceAdvice advise(const std::string& family);
-  protocol::SliceFound find_slice(const std::string& key);
+  std::optional<protocol::SliceFound> find_slice(const std::string& key);
+  protocol::Done vouch(std::vector<cache::Input> inputs);
   protocol::Done reuse(cache::Harvest harvest);
   UnitPlan plan(UnitFacts facts);
   [[nodiscard]] Answer answer(const Question& question) const;
@@ -29,6 +31,10 @@ class CompileTalk {
  private:
   enum class Chore : uint8_t { none, note_hit, explain_miss, store, store_again };
 
+  // Whether the remote has given something new. Nothing while that is not known.
+  std::optional<bool> search_remote(const std::string& label);
+  protocol::Opening open_for_compile();
+  void start_flight();
   bool must_wait();
   void claim_output();
   void store(const CompileRecord& record);
@@ -41,7 +47,9 @@ class CompileTalk {
   const protocol::Begin request_;
   const Advice advice_;
   pid_t wrapper_;
-  std::optional<CacheVisit> visit_;
+  CacheVisit visit_{services_, request_, advice_};
+  std::shared_ptr<SharedCache> remote_;
+  std::optional<SharedCache::Search> search_;
   std::optional<decltype(Services::writers)::iterator> claim_;
   std::shared_ptr<Flight> own_flight_;
   // Only one other compile is waited for: if that is not stored, the next would not be either.
@@ -58,6 +66,7 @@ class CompileTalk {
   bool was_spoiled_ = false;
   std::optional<Admitted> slice_entry_;
   cache::SliceLink link_;
+  std::string slice_label_;
   std::optional<CompileRecord> reused_;
   Chore chore_ = Chore::none;
 };

@@ -32,6 +32,12 @@ Conversation::Response reply(const Message& message) {
   return {.reply = Frame::of(message)};
 }
 
+Conversation::Response when_ready(auto try_to_answer) {
+  return {.later = [=] {
+    return try_to_answer().transform([](const auto& message) { return Frame::of(message); });
+  }};
+}
+
 Conversation::Response refuse(std::string cause) {
   return {.reply = Frame::of(protocol::Refusal{std::move(cause)}), .hang_up = true};
 }
@@ -45,7 +51,12 @@ Conversation::~Conversation() {
 Conversation::Response Conversation::respond(const Frame& request) {
   using namespace protocol;
   if (!greeted_) return greet(request.as<Hello>().value_or(Hello{}));
-  if (auto message = request.as<Begin>()) return reply(begin(std::move(*message)));
+  if (auto message = request.as<Begin>()) return begin(std::move(*message));
+  if (request.as<FinishUploads>()) {
+    return when_ready([settled = services_.finish_uploads()] {
+      return settled() ? std::optional(Done{}) : std::nullopt;
+    });
+  }
   if (const auto message = request.as<Explain>()) return reply(explain(*message));
   if (const auto message = request.as<ReadLog>()) {
     return reply(services_.log.read_from(message->position));
@@ -55,18 +66,19 @@ Conversation::Response Conversation::respond(const Frame& request) {
   if (const auto message = request.as<Recall>()) return reply(recall(services_, message->call));
   if (const auto message = request.as<Memorise>()) return reply(memorise(services_, *message));
   if (const auto message = request.as<Shelve>()) {
-    slicer::add_records(services_.folder, message->records);
-    slicer::add_vetted(services_.folder, message->vetted);
+    slicer::add_records(services_.folder.descriptor(), message->records);
+    slicer::add_vetted(services_.folder.descriptor(), message->vetted);
     return reply(Done{});
   }
   if (!compile_) return refuse("unexpected message");
   if (const auto message = request.as<AskAboutSlice>())
     return reply(compile_->advise(message->family));
   if (const auto message = request.as<FindSlice>())
-    return reply(compile_->find_slice(message->key));
+    return when_ready([this, key = message->key] { return compile_->find_slice(key); });
+  if (auto message = request.as<Vouch>()) return reply(compile_->vouch(std::move(message->inputs)));
   if (auto message = request.as<Reuse>())
     return reply(compile_->reuse(std::move(message->harvest)));
-  if (request.as<LookAgain>()) return reply(compile_->open());
+  if (request.as<LookAgain>()) return when_ready([this] { return compile_->open(); });
   if (auto message = request.as<UnitFacts>()) return reply(compile_->plan(std::move(*message)));
   if (const auto message = request.as<Question>()) return reply(compile_->answer(*message));
   if (auto message = request.as<Finish>()) return reply(compile_->finish(std::move(*message)));
@@ -91,13 +103,15 @@ Conversation::Response Conversation::greet(const protocol::Hello& hello) {
   return {};
 }
 
-protocol::Opening Conversation::begin(protocol::Begin request) {
+Conversation::Response Conversation::begin(protocol::Begin request) {
   auto advice = services_.advice.load(request);
-  if (advice)
-    return compile_.emplace(services_, std::move(request), std::move(*advice), client_).open();
+  if (advice) {
+    compile_.emplace(services_, std::move(request), std::move(*advice), client_);
+    return when_ready([this] { return compile_->open(); });
+  }
   protocol::Opening opening;
   opening.error = advice.error();
-  return opening;
+  return reply(opening);
 }
 
 void Conversation::catch_up() {
@@ -112,7 +126,7 @@ protocol::Records Conversation::explain(const protocol::Explain& request) {
 
 protocol::CacheState Conversation::tend_cache(const protocol::TendCache& request) {
   CacheStore& store = services_.store;
-  if (request.trim_to == 0) slicer::clear_shelf(services_.folder);
+  if (request.trim_to == 0) slicer::clear_shelf(services_.folder.descriptor());
   if (request.survey < cache::kShards) store.survey(request.survey);
   const bool done = store.trim(request.trim_to) && services_.results_being_packed == 0;
   return {store.usage().entries, store.usage().bytes, done};

@@ -10,6 +10,8 @@ class Conversation {
  public:
   struct Response {
     std::optional<Frame> reply{};
+    // In place of the reply: call it at once, and then at any news, until it gives one.
+    std::function<std::optional<Frame>()> later{};
     bool hang_up = false;
   };
 
@@ -26,7 +28,7 @@ class Conversation {
 
  private:
   Response greet(const protocol::Hello& hello);
-  protocol::Opening begin(protocol::Begin request);
+  Response begin(protocol::Begin request);
   protocol::Records explain(const protocol::Explain& request);
   protocol::CacheState tend_cache(const protocol::TendCache& request);
   protocol::Status status();

@@ -12,12 +12,13 @@
 #include "base/files.h"
 #include "cache/harvest.h"
 #include "predictor/compile_record.h"
+#include "remote/address.h"
 #include "slicer/shelf.h"
 
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
-inline constexpr uint32_t kProtocolVersion = 4;
+inline constexpr uint32_t kProtocolVersion = 5;
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
@@ -37,6 +38,13 @@ struct Refusal {
   std::string cause;
 
   static auto fields(auto& self) { return std::tie(self.cause); }
+};
+
+// Comes now and then in front of an answer that has to wait for a remote.
+struct StillAtIt {
+  static constexpr uint8_t kKind = '.';
+
+  static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
 // What a compiler was found to accept.
@@ -76,11 +84,12 @@ struct Begin {
   bool stores = false;
   uint64_t max_bytes = kNoLimit;
   uint64_t started_us = 0;
+  remote::Address remote{};
 
   static auto fields(auto& self) {
     return std::tie(self.compiler, self.source, self.output, self.policy, self.profile, self.modes,
                     self.model, self.sample, self.extras, self.call, self.depends_on,
-                    self.no_look_up, self.stores, self.max_bytes, self.started_us);
+                    self.no_look_up, self.stores, self.max_bytes, self.started_us, self.remote);
   }
 };
 
@@ -97,9 +106,14 @@ struct Opening {
   CompilerSupport support;
   // The unit needed a retry before, so it gets every pass now.
   bool remembered = false;
+  // A worker's result was of no use for the unit last time.
+  bool stays_here = false;
+  // Empty for the shipped model.
+  std::string model_file;
 
   static auto fields(auto& self) {
-    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered);
+    return std::tie(self.error, self.hit, self.saved_us, self.busy, self.support, self.remembered,
+                    self.stays_here, self.model_file);
   }
 };
 
@@ -156,6 +170,15 @@ struct Reuse {
   static auto fields(auto& self) { return std::tie(self.harvest); }
 };
 
+// What a worker's compile has read of that machine. The answer is a Done, whose `miss` tells what
+// is different here. If nothing is, they count among the result's inputs.
+struct Vouch {
+  static constexpr uint8_t kKind = 'I';
+  std::vector<cache::Input> inputs;
+
+  static auto fields(auto& self) { return std::tie(self.inputs); }
+};
+
 struct SliceReport {
   SliceRecord record{};
   // The declarations that differ from the last compile's.
@@ -183,10 +206,14 @@ struct Finish {
   cache::Harvest harvest{};
   Cause unstored{};
   SliceReport slice{};
+  // Why no worker compiled it, in spite of a prefix command.
+  std::string kept_here{};
+  bool stays_here = false;
 
   static auto fields(auto& self) {
     return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
-                    self.outcome, self.harvest, self.unstored, self.slice);
+                    self.outcome, self.harvest, self.unstored, self.slice, self.kept_here,
+                    self.stays_here);
   }
 };
 
@@ -254,6 +281,13 @@ struct CacheState {
   bool done = false;
 
   static auto fields(auto& self) { return std::tie(self.entries, self.bytes, self.done); }
+};
+
+// Answered by Done, once all is uploaded or a remote has failed.
+struct FinishUploads {
+  static constexpr uint8_t kKind = 'J';
+
+  static auto fields(auto& /*self*/) { return std::tie(); }
 };
 
 // Asks for the last compile that had this source or output. Answered by Records.

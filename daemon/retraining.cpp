@@ -28,10 +28,13 @@ Result<Candidate> Candidate::from(Programs programs, const StateFolder& folder) 
   if (!root.classifiers.empty()) {
     return failure("model " + root.id + " is made of classifiers, which only the search can train");
   }
-  const Model current = store->current();
-  Model model = refine(root, programs);
-  Verdict verdict = judge(model, current, root, programs);
-  return Candidate{std::move(model), std::move(verdict), current.id};
+  return judged(refine(root, programs), programs, *store);
+}
+
+Candidate Candidate::judged(Model model, Programs programs, const ModelStore& store) {
+  const Model current = store.current();
+  Verdict verdict = judge(model, current, store.root(), programs);
+  return {std::move(model), std::move(verdict), current.id};
 }
 
 Result<> Candidate::offer(const StateFolder& folder) {

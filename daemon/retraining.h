@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/client.h"
+#include "predictor/model_store.h"
 #include "predictor/refine.h"
 
 namespace mlwrap {
@@ -14,6 +15,8 @@ struct Candidate {
 
   // Refines the store's root on the rows, and judges the result against its current model.
   static Result<Candidate> from(Programs programs, const StateFolder& folder);
+  // Judges a model that was made elsewhere in the same way.
+  static Candidate judged(Model model, Programs programs, const ModelStore& store);
   // Makes it current, unless there is an objection, which this may add.
   Result<> offer(const StateFolder& folder);
   // In one line.

@@ -30,6 +30,7 @@ using asio::use_awaitable;
 using namespace std::chrono_literals;
 
 constexpr auto kTick = 500ms;
+constexpr auto kGlance = 20ms;
 constexpr size_t kMostPacking = 16;
 // Retraining starts once so many functions have been labelled since it last did, and the daemon
 // has had no client for this part of its idle time.
@@ -45,16 +46,23 @@ class Server {
     socket_inode_ = stamp_of(socket_path_).value_or(Stamp{}).inode;
     clear_frozen_mark();
     services_.offload = std::bind_front(&Server::offload, this);
+    services_.post = [this](std::function<void()> work) {
+      asio::post(context_, [this, work = std::move(work)] {
+        work();
+        news_.cancel();
+      });
+    };
   }
 
   void run() {
-    signals_.async_wait([this](auto&&...) { context_.stop(); });
+    signals_.async_wait([this](auto&&...) { leave(); });
     asio::co_spawn(context_, accept(), asio::detached);
     asio::co_spawn(context_, keep_house(), asio::detached);
     context_.run();
     if (owns_socket()) unlink(socket_path_.c_str());
     packer_.join();
     while (!packing_.empty()) finish_oldest();
+    for (const auto& [address, shared] : services_.remotes) shared->close();
   }
 
  private:
@@ -70,7 +78,7 @@ class Server {
     packing_.push_back({task.get_future(), std::move(done)});
     asio::post(packer_, [this, task = std::move(task)]() mutable {
       task();
-      asio::post(context_, [this] {
+      services_.post([this] {
         while (!packing_.empty() &&
                packing_.front().result.wait_for(0s) == std::future_status::ready)
           finish_oldest();
@@ -81,6 +89,35 @@ class Server {
   void finish_oldest() {
     packing_.front().done(packing_.front().result.get());
     packing_.pop_front();
+  }
+
+  // Returns when a remote has answered or a result is stored, or else shortly.
+  awaitable<void> next_news() {
+    if (news_.expiry() <= Clock::now()) news_.expires_after(kGlance);
+    co_await news_.async_wait(asio::as_tuple(use_awaitable));
+  }
+
+  // Clients are served until the uploads are done.
+  void leave() {
+    if (std::exchange(leaving_, true)) return;
+    asio::co_spawn(context_, stop_after_uploads(), asio::detached);
+  }
+
+  awaitable<void> stop_after_uploads() {
+    for (const auto settled = services_.finish_uploads(); !settled();) co_await next_news();
+    context_.stop();
+  }
+
+  awaitable<Frame> wait_for(const std::function<std::optional<Frame>()>* reply,
+                            Local::socket* socket) {
+    const std::string sign_of_life = Frame::of(protocol::StillAtIt{}).bytes();
+    for (auto silent_since = Clock::now();;) {
+      co_await next_news();
+      if (auto frame = (*reply)()) co_return std::move(*frame);
+      if (Clock::now() - silent_since < kTick) continue;
+      co_await asio::async_write(*socket, asio::buffer(sign_of_life), use_awaitable);
+      silent_since = Clock::now();
+    }
   }
 
   awaitable<void> accept() {
@@ -109,7 +146,10 @@ class Server {
       auto request = closed ? std::nullopt : Frame::announced_by(header);
       if (!request) co_return;
       co_await asio::async_read(socket, asio::buffer(request->body), use_awaitable);
-      const Conversation::Response response = conversation.respond(*request);
+      Conversation::Response response = conversation.respond(*request);
+      if (response.later) response.reply = response.later();
+      if (response.later && !response.reply)
+        response.reply = co_await wait_for(&response.later, &socket);
       const std::string reply = response.reply ? response.reply->bytes() : "";
       // A short reply leaves at once, and no other client is served before the catching up.
       boost::system::error_code would_block;
@@ -123,7 +163,7 @@ class Server {
   }
 
   void on_client_gone() {
-    if (--services_.clients == 0 && services_.outdated) context_.stop();
+    if (--services_.clients == 0 && services_.outdated) leave();
   }
 
   awaitable<void> keep_house() {
@@ -134,11 +174,12 @@ class Server {
       services_.log.commit();
       services_.hit_log.commit();
       services_.store.commit();
+      for (const auto& [address, shared] : services_.remotes) shared->tend(services_.clients == 0);
       if (services_.clients != 0) continue;
+      std::erase_if(services_.remotes, [](const auto& one) { return one.second->is_forgotten(); });
       const auto unused = Clock::now() - services_.last_served;
       if (unused * kIdlePartsToRetrain >= idle_) retrain_if_due();
-      if ((!retrainer_.is_running() && unused >= idle_ && !stays_) || !owns_socket())
-        context_.stop();
+      if ((!retrainer_.is_running() && unused >= idle_ && !stays_) || !owns_socket()) leave();
     }
   }
 
@@ -158,6 +199,7 @@ class Server {
   const StateFolder& folder_;
   std::chrono::seconds idle_;
   bool stays_;
+  bool leaving_ = false;
   std::string socket_path_ = folder_.short_path(StateFolder::kSocket);
   uint64_t socket_inode_ = 0;
   // Declared before the context, whose coroutines refer to it.
@@ -166,6 +208,7 @@ class Server {
   asio::io_context context_{1};
   asio::signal_set signals_{context_, SIGTERM, SIGINT};
   Local::acceptor acceptor_{context_};
+  asio::steady_timer news_{context_};
   std::deque<Packing> packing_;
   asio::thread_pool packer_{1};
 };

@@ -10,6 +10,7 @@
 #include "daemon/advice_cache.h"
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
+#include "daemon/shared_cache.h"
 #include "daemon/slice_advice.h"
 #include "report/timeline.h"
 
@@ -24,7 +25,8 @@ struct Services {
   static constexpr uint64_t kHitLogQuota = uint64_t{16} << 20;
 
   explicit Services(const StateFolder& folder)
-      : folder(folder.descriptor()),
+      : folder(folder),
+        counters(folder),
         log(folder.short_path(StateFolder::kLog)),
         hit_log(folder.short_path(StateFolder::kHitLog), kHitLogQuota),
         store(folder.short_path(StateFolder::kIndex), folder.short_path(StateFolder::kEntries)),
@@ -47,7 +49,13 @@ struct Services {
     trim_to = store.trim(limit) ? std::nullopt : std::optional(limit);
   }
 
-  int folder;
+  // Null if the call has no remote.
+  std::shared_ptr<SharedCache> remote_for(const protocol::Begin& request);
+  // Gives a function to call until it says that all is uploaded, or that the remotes have failed.
+  std::function<bool()> finish_uploads();
+
+  const StateFolder& folder;
+  Counters counters;
   protocol::Hello identity = protocol::Hello::own();
   CompileLog log;
   // Apart, so that hits do not push out what training needs.
@@ -65,6 +73,8 @@ struct Services {
   report::Timeline timeline;
   SliceAdviser slicing;
   std::map<std::string, protocol::CompilerSupport> compilers;
+  // The outputs of the units for which a worker's result would be of no use.
+  std::unordered_set<std::string> staying_here;
   size_t clients = 0;
   std::chrono::steady_clock::time_point last_served = std::chrono::steady_clock::now();
   // A client needs a daemon of its own kind: make way as soon as possible.
@@ -74,6 +84,8 @@ struct Services {
   std::function<void(std::function<std::string()> work,
                      std::function<void(const std::string&)> done)>
       offload;
+  Post post;
+  std::map<remote::Address, std::shared_ptr<SharedCache>> remotes;
 };
 
 }  // namespace mlwrap

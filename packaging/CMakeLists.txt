@@ -11,7 +11,8 @@ add_custom_command(OUTPUT mlwrap.1.gz DEPENDS mlwrap
 add_custom_target(mlwrap_man_page ALL DEPENDS mlwrap.1.gz)
 
 install(TARGETS mlwrap DESTINATION bin)
-install(TARGETS mlwrapd mlwrap_overlay mlwrap_pages mlwrap_run mlwrap_trace DESTINATION lib/mlwrap)
+install(TARGETS mlwrapd mlwrap-courier mlwrap_mirror mlwrap_overlay mlwrap_pages mlwrap_run
+  mlwrap_trace DESTINATION lib/mlwrap)
 if(TARGET mlwrap_plugin)
   install(TARGETS mlwrap_plugin DESTINATION lib/mlwrap)
 endif()

@@ -146,6 +146,18 @@ std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
   return decisions;
 }
 
+UnitPlan plan_of(const std::vector<Decision>& decisions, std::string origin) {
+  UnitPlan plan{.functions = {}, .origin = std::move(origin)};
+  for (const Decision& decision : decisions) {
+    const Reason reason = decision.reason;
+    plan.functions.push_back(
+        {.mode = reason == Reason::remembered ? kFullMode : decision.mode,
+         .watched = decision.watched,
+         .guessed = reason == Reason::model || reason == Reason::new_function});
+  }
+  return plan;
+}
+
 std::string origin_of(const std::vector<Decision>& decisions, const Advice& advice) {
   const auto pinned = [](const Decision& decision) { return decision.reason == Reason::pin; };
   if (advice.pins && !advice.pins->origin().empty() && std::ranges::all_of(decisions, pinned)) {

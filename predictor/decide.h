@@ -99,6 +99,9 @@ constexpr bool is_up_to_the_model(Reason reason) {
 std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
                              const Advice& advice);
 
+// What the plugin is told.
+UnitPlan plan_of(const std::vector<Decision>& decisions, std::string origin);
+
 // What a tuned object says of itself, in `.comment`.
 std::string origin_of(const std::vector<Decision>& decisions, const Advice& advice);
 

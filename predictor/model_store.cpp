@@ -88,9 +88,11 @@ bool ModelStore::accepts(const std::string& id) const {
       entries_, [&](const Entry& entry) { return entry.id == id && !entry.rolled_back; });
 }
 
-bool ModelStore::has(const std::string& id) const {
-  return std::ranges::contains(entries_, id, &Entry::id) && file_exists(path_of(id));
+bool ModelStore::knows(const std::string& id) const {
+  return std::ranges::contains(entries_, id, &Entry::id);
 }
+
+bool ModelStore::has(const std::string& id) const { return knows(id) && file_exists(path_of(id)); }
 
 Result<Model> ModelStore::load(const std::string& id) const {
   if (id == Model::shipped().id || id == "shipped") return Model::shipped();
@@ -114,14 +116,18 @@ Model ModelStore::current() const { return last(false); }
 Model ModelStore::root() const { return last(true); }
 
 Result<> ModelStore::add(const Model& model, bool imported, std::string note) {
-  const bool known = std::ranges::contains(entries_, model.id, &Entry::id);
-  if (known && !accepts(model.id)) {
+  if (knows(model.id) && !accepts(model.id)) {
     return failure("model " + model.id +
                    " was rolled back; only the `model` setting can bring it into use again");
   }
   std::erase_if(entries_, [&](const Entry& entry) { return entry.id == model.id; });
   entries_.push_back({model.id, unix_us(), imported, false, std::move(note)});
   return replace_file(path_of(model.id), model.to_json());
+}
+
+void ModelStore::ban(const std::string& id) {
+  if (!knows(id)) entries_.push_back({id, unix_us(), false, true, "rolled back by the team"});
+  std::ranges::find(entries_, id, &Entry::id)->rolled_back = true;
 }
 
 Result<> ModelStore::roll_back(const std::string& to) {

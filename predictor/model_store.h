@@ -30,6 +30,8 @@ class ModelStore {
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   // Whether objects that the model chose the modes of may still be used.
   [[nodiscard]] bool accepts(const std::string& id) const;
+  [[nodiscard]] bool knows(const std::string& id) const;
+  [[nodiscard]] std::string path_of(const std::string& id) const;
   // Whether its file is still kept.
   [[nodiscard]] bool has(const std::string& id) const;
   [[nodiscard]] Result<Model> load(const std::string& id) const;
@@ -42,13 +44,15 @@ class ModelStore {
   // Rolls back all that came after the model; with no id, only the current one.
   Result<> roll_back(const std::string& to);
 
+  // Rolls back that model alone, even if it has never been here.
+  void ban(const std::string& id);
+
   // Retraining leaves a frozen store alone.
   bool frozen = false;
   // What became of the last candidate.
   std::string last_retraining;
 
  private:
-  [[nodiscard]] std::string path_of(const std::string& id) const;
   [[nodiscard]] Model last(bool only_imported) const;
   void remove_old_files() const;
 

@@ -1,5 +1,10 @@
 #include "predictor/rows.h"
 
+#include <map>
+#include <unordered_set>
+
+#include "base/wire.h"
+
 #include <cmath>
 
 #include "base/files.h"
@@ -144,6 +149,28 @@ std::string format_rows(const Program& program) {
                               {"steps", step_names()}});
   for (const Row& row : program.rows) text += to_line(row_to_json(row));
   return text;
+}
+
+std::string format_rows(Programs programs) {
+  std::string text;
+  for (const Program& program : programs) text += format_rows(program);
+  return text;
+}
+
+std::vector<Program> merged(std::vector<Program> programs, size_t most_rows) {
+  std::map<std::string, Program> by_name;
+  std::unordered_set<std::string> seen;
+  for (Program& program : programs) {
+    for (Row& row : program.rows) {
+      if (seen.size() >= most_rows ||
+          !seen.insert(wire::encode(program.name, row.symbol, row.features)).second)
+        continue;
+      Program& whole = by_name[program.name];
+      whole.name = program.name;
+      whole.rows.push_back(std::move(row));
+    }
+  }
+  return by_name | std::views::values | std::views::as_rvalue | std::ranges::to<std::vector>();
 }
 
 Result<std::vector<Program>> parse_rows(const std::string& path, std::string_view text) {

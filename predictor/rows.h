@@ -67,6 +67,11 @@ inline auto all_rows(Programs programs) {
 Row* largest_row_named(Program& program, const std::string& name);
 
 std::string format_rows(const Program& program);
+std::string format_rows(Programs programs);
+
+// Joins the programs of one name. Of the rows for one function the first counts, and only so many
+// rows in all.
+std::vector<Program> merged(std::vector<Program> programs, size_t most_rows);
 
 // Files may be joined, so there can be several programs. `path` only names the file in errors.
 Result<std::vector<Program>> parse_rows(const std::string& path, std::string_view text);

@@ -12,6 +12,7 @@ add_library(mlwrap_wrapper STATIC
   commands/features.cpp
   commands/model.cpp
   commands/profile.cpp
+  commands/remote.cpp
   commands/report.cpp
   commands/run.cpp
   commands/self_description.cpp
@@ -22,6 +23,9 @@ add_library(mlwrap_wrapper STATIC
   commands/tune.cpp
   commands/tune_extras.cpp
   compile_job.cpp
+  farm/dispatch.cpp
+  farm/mirror.cpp
+  farm/worker.cpp
   find_compiler.cpp
   one_shot.cpp
   pipeline.cpp
@@ -35,6 +39,9 @@ add_library(mlwrap_wrapper STATIC
 target_link_libraries(mlwrap_wrapper
   PUBLIC mlwrap_client mlwrap_programs mlwrap_xl
   PRIVATE CLI11::CLI11)
+
+add_compiler_module(mlwrap_mirror mlwrap_mirror farm/mirror/hooks.cpp)
+target_compile_options(mlwrap_mirror PRIVATE -fno-threadsafe-statics)
 
 add_executable(mlwrap main.cpp)
 target_link_libraries(mlwrap PRIVATE mlwrap_wrapper mlwrap_quick_start)

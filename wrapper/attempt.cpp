@@ -32,7 +32,8 @@ struct Channel {
 };
 
 // Handles one message of the plugin's. Returns whether the channel is still of use.
-bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& attempt) {
+bool relay(int channel, const Finished& so_far, const DaemonClient::Relay& daemon,
+           Attempt& attempt) {
   const auto message = receive_frame(channel);
   if (message && message->kind == UnitOutcome::kKind) {
     attempt.outcome = message->as<UnitOutcome>();
@@ -47,14 +48,14 @@ bool relay(int channel, const Finished& so_far, DaemonClient& daemon, Attempt& a
     return true;
   }
   if (message && message->kind == Question::kKind) {
-    const auto answer = daemon.exchange(*message);
+    const auto answer = daemon(*message);
     attempt.lost_daemon |= !answer;
     if (send_bytes(channel, answer.value_or(Frame::of(Answer{})).bytes())) return true;
   }
   if (message && message->kind == UnitFacts::kKind) {
     // A script may run the compiler twice. Only the first run is planned, and logged.
     const bool first = !attempt.printed_before_plan;
-    const auto plan = first ? daemon.exchange(*message) : std::nullopt;
+    const auto plan = first ? daemon(*message) : std::nullopt;
     if (first) {
       attempt.printed_before_plan = so_far.err.size();
       attempt.lost_daemon = !plan;
@@ -87,7 +88,8 @@ bool Attempt::late_message() const {
   });
 }
 
-Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClient& daemon) {
+Result<Attempt> attempt_compile(Command command, const Means& means,
+                                const DaemonClient::Relay& daemon) {
   Attempt attempt;
   Channel channel;
   RunOptions options{.mimic_terminal = true};

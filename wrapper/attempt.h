@@ -11,6 +11,9 @@
 
 namespace mlwrap {
 
+// Room for two million events.
+inline constexpr size_t kTraceBytes = size_t{256} << 20;
+
 // Which of mlwrap's means a compile gets.
 struct Means {
   // Its path; empty for none.
@@ -39,6 +42,9 @@ struct Attempt {
   // The compiler did not read the files that the slicer had foreseen.
   bool strayed_from_slice = false;
   uint64_t wall_us = 0;
+  // Those of a job for a worker. The trace is then of the preprocessor alone.
+  std::optional<cache::Outputs> outputs;
+  bool ran_elsewhere = false;
 
   [[nodiscard]] bool tuned() const;
   // What was printed after the plan was given; with no plan, everything.
@@ -48,7 +54,8 @@ struct Attempt {
 };
 
 // Runs the compiler with its output held back, and relays between the plugin and the daemon.
-Result<Attempt> attempt_compile(Command command, const Means& means, DaemonClient& daemon);
+Result<Attempt> attempt_compile(Command command, const Means& means,
+                                const DaemonClient::Relay& daemon);
 
 // Why the user's own command must be run instead, unless status and messages are sure to be the
 // plain compiler's.

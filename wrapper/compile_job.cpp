@@ -9,6 +9,7 @@
 #include "cache/layout.h"
 #include "cache/restore.h"
 #include "predictor/generated/tree_file.h"
+#include "wrapper/farm/dispatch.h"
 #include "wrapper/probe.h"
 
 namespace mlwrap {
@@ -19,8 +20,7 @@ using namespace std::chrono_literals;
 constexpr size_t kMostDiscardedBytes = 2000;
 // For another call's compile of the same unit.
 constexpr auto kLongestWait = 10min;
-// Room for two million events, or for what a compile under `ulimit` can spare.
-constexpr size_t kTraceBytes = size_t{256} << 20;
+// What a compile under `ulimit` can spare.
 constexpr size_t kSmallTraceBytes = size_t{1} << 20;
 
 // Under `ulimit -v`, a compile that just fits must not be pushed over.
@@ -58,8 +58,9 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
             .call = std::move(call),
             .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
             .stores = cached && !settings.enabled(Setting::read_only),
-            .max_bytes = cache_limit(settings)};
-  begin_.started_us = started_us_;
+            .max_bytes = cache_limit(settings),
+            .started_us = started_us_};
+  if (cached) begin_.remote = remote::Address::of(settings);
   if (compile.family == Family::xl) prepare_for_xl();
   if (!cached || settings.enabled(Setting::recache)) {
     begin_.no_look_up = {Counter::not_looked_up, cached ? "recache is on" : "the cache is off"};
@@ -167,10 +168,13 @@ std::optional<Finished> CompileJob::look_up_slice() {
   return count_hit(std::move(*outputs), found.saved_us);
 }
 
+size_t CompileJob::trace_room() const {
+  if (!opening_.support.tracer) return 0;
+  return memory_is_capped() || !may_grow_to(kTraceBytes) ? kSmallTraceBytes : kTraceBytes;
+}
+
 Means CompileJob::means() const {
-  const bool capped = memory_is_capped();
-  const bool cheap = settings_.enabled(Setting::cheap_process) && !capped;
-  const size_t trace_bytes = capped || !may_grow_to(kTraceBytes) ? kSmallTraceBytes : kTraceBytes;
+  const bool cheap = settings_.enabled(Setting::cheap_process) && !memory_is_capped();
   const protocol::CompilerSupport& support = opening_.support;
   const bool trees = !settings_.text(Setting::trees).empty();
   // Under `exact` its only other use is to tell whether another checkout can share the result.
@@ -181,15 +185,33 @@ Means CompileJob::means() const {
               support.cheap_flags && compile_.suits_plugin && settings_.policy() == Policy::fast,
           .preload = cheap && support.preload,
           .trees = trees,
-          .trace_bytes = begin_.stores && support.tracer ? trace_bytes : 0};
+          .trace_bytes = begin_.stores ? trace_room() : 0};
+}
+
+std::optional<Attempt> CompileJob::attempt_elsewhere(const std::vector<slicer::Page>& pages) {
+  const std::string& prefix = settings_.text(Setting::prefix_command);
+  if (prefix.empty()) return std::nullopt;
+  Means wanted = means();
+  wanted.trace_bytes = trace_room();
+  auto made =
+      farm::Dispatch{prefix, command_, compile_, begin_, opening_, destinations_, daemon_}.attempt(
+          wanted, pages);
+  const bool elsewhere = made && made->ran_elsewhere;
+  counters_.add(elsewhere ? Counter::distributed : Counter::not_distributed);
+  if (!elsewhere) kept_here_ = made ? "the prefix command ran it here" : made.error().reason;
+  if (made) return std::move(*made);
+  stays_here_ = made.error().report == farm::Report::unfit_unit;
+  return std::nullopt;
 }
 
 Result<Attempt> CompileJob::attempt() {
   if (xl_ && may_skip_passes(settings_.policy())) return xl_->attempt(means(), daemon_);
-  const auto overlay = slicing_ ? slicing_->overlay() : nullptr;
+  const auto pages = slicing_ ? slicing_->pages() : std::vector<slicer::Page>();
+  if (auto farmed = attempt_elsewhere(pages)) return std::move(*farmed);
   Means all = means();
-  all.overlay = overlay.get();
-  auto made = attempt_compile(command_, all, daemon_);
+  std::optional<slicer::Overlay> overlay;
+  if (!pages.empty()) all.overlay = &overlay.emplace(pages);
+  auto made = attempt_compile(command_, all, daemon_.relay());
   if (made && all.trees && made->finished.status() == 0) {
     const auto saved =
         save_trees(settings_.text(Setting::trees), begin_.source, begin_.output, made->trees);
@@ -199,7 +221,7 @@ Result<Attempt> CompileJob::attempt() {
 }
 
 Result<Attempt> CompileJob::attempt_plainly() {
-  return attempt_compile(command_, {.trace_bytes = means().trace_bytes}, daemon_);
+  return attempt_compile(command_, {.trace_bytes = means().trace_bytes}, daemon_.relay());
 }
 
 void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report) {
@@ -208,8 +230,9 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
   auto events = kept.trace ? kept.trace->events() : std::vector<cache::Event>();
   if (slicing_ && !events.empty()) slicing_->add_inputs(events);
   if (xl_) xl_->sift(events);
-  auto harvest =
-      cache::harvest(std::move(events), kept.finished, begin_.call, destinations_, leads_);
+  auto harvest = kept.outputs ? cache::harvest(events, *kept.outputs, begin_.call, leads_)
+                              : cache::harvest(std::move(events), kept.finished, begin_.call,
+                                               destinations_, leads_);
   if (harvest) {
     report.harvest = std::move(*harvest);
   } else {
@@ -234,6 +257,9 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
       .wall_us = attempt.wall_us,
       .outcome = attempt.outcome.value_or(UnitOutcome{})};
   report.slice.record.refusal = not_sliced_;
+  report.kept_here = kept_here_;
+  report.stays_here =
+      stays_here_ || (opening_.stays_here && (!succeeded || !result->finished.err.empty()));
   if (slicing_ && succeeded) slicing_->conclude(*result, doubt == Counter::slice_failure);
   if (result != nullptr) gather(attempt, *result, report);
   if (slicing_) report.slice = slicing_->report(result, report.harvest);

@@ -33,7 +33,9 @@ class CompileJob {
   std::expected<Finished, Cause> restore();
   [[nodiscard]] std::optional<cache::Outputs> outputs_of(const std::string& entry) const;
   Finished count_hit(cache::Outputs outputs, uint64_t saved_us);
+  [[nodiscard]] size_t trace_room() const;
   [[nodiscard]] Means means() const;
+  std::optional<Attempt> attempt_elsewhere(const std::vector<slicer::Page>& pages);
   void gather(const Attempt& attempt, const Attempt& kept, protocol::Finish& report);
   void count(const Attempt& attempt);
 
@@ -52,6 +54,9 @@ class CompileJob {
   std::optional<SliceJob> slicing_;
   // If there is no such job.
   std::string not_sliced_;
+  // Why no worker compiled it, and whether none would next time either.
+  std::string kept_here_;
+  bool stays_here_ = false;
 };
 
 }  // namespace mlwrap

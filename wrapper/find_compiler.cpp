@@ -87,7 +87,7 @@ std::expected<gcc::Compile, Counter> CompilerCall::parse() const {
   if (nested) return std::unexpected(Counter::nested_call);
   if (remote) return std::unexpected(Counter::other_compiler);
   const Family kind = family();
-  return gcc::parse_command_line({command.arguments.begin() + 1, command.arguments.end()},
+  return gcc::parse_command_line(command.options(),
                                  kind == Family::xl ? xl::kSyntax : gcc::Syntax{.family = kind});
 }
 

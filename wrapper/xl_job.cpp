@@ -78,7 +78,7 @@ Result<> XlJob::clean_dependency_files() {
   for (const std::string& place : places) {
     for (const std::string& named : {compile_.output, compile_.source}) {
       for (const char* suffix : {".d", ".u"})
-        candidates.push_back(place + "/" + gcc::with_suffix(name_of(named), suffix));
+        candidates.push_back(place + "/" + with_suffix(name_of(named), suffix));
     }
   }
   const std::string header = folder_ + kPragmasFile;
@@ -102,7 +102,7 @@ Result<Attempt> XlJob::attempt(const Means& means, DaemonClient& daemon) {
   bool lost_daemon = false;
   auto levels = choose_levels(means, daemon, lost_daemon);
   auto made = (levels ? command_with(*levels) : command_).and_then([&](Command command) {
-    return attempt_compile(std::move(command), means, daemon);
+    return attempt_compile(std::move(command), means, daemon.relay());
   });
   if (!made) return made;
   made->lost_daemon = lost_daemon;

@@ -1,7 +1,5 @@
 // The C library's ways to reach files, the environment and the clock. Each calls the real function
-// and tells the recorder. They have names of their own in C++, so that they need not repeat that
-// library's declarations to the letter.
-#include <dlfcn.h>
+// and tells the recorder.
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -10,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/hook.h"
 #include "cache/tracer/recorder.h"
 
 namespace {
@@ -50,45 +49,29 @@ void note_search(const char* program) {
   if (strchr(program, '/') == nullptr) note(Act::searched, program);
 }
 
-template <class Function>
-Function* next(const char* name) {
-  const int saved = errno;
-  auto* function = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-  errno = saved;
-  return function;
-}
-
 }  // namespace
-
-#define DEFINE(Type, name, parameters)                                   \
-  [[gnu::visibility("default")]] Type hook_##name parameters asm(#name); \
-  Type hook_##name parameters
-#define REAL(name) static auto* const real = next<decltype(hook_##name)>(#name)
 
 // `result` is in scope in the notice.
 #define AFTER(Type, name, parameters, arguments, notice) \
-  DEFINE(Type, name, parameters) {                       \
+  HOOK(Type, name, parameters) {                         \
     REAL(name);                                          \
     Type result = real arguments;                        \
     notice;                                              \
     return result;                                       \
   }
 #define BEFORE(Type, name, parameters, arguments, notice) \
-  DEFINE(Type, name, parameters) {                        \
+  HOOK(Type, name, parameters) {                          \
     REAL(name);                                           \
     notice;                                               \
     return real arguments;                                \
   }
-#define OPEN(name, folder, parameters, arguments)                      \
-  DEFINE(int, name, parameters) {                                      \
-    REAL(name);                                                        \
-    va_list rest;                                                      \
-    va_start(rest, flags);                                             \
-    const int mode = __OPEN_NEEDS_MODE(flags) ? va_arg(rest, int) : 0; \
-    va_end(rest);                                                      \
-    const int result = real arguments;                                 \
-    note_open(folder, path, flags, result);                            \
-    return result;                                                     \
+#define OPEN(name, folder, parameters, arguments) \
+  HOOK(int, name, parameters) {                   \
+    REAL(name);                                   \
+    MODE_AFTER_FLAGS;                             \
+    const int result = real arguments;            \
+    note_open(folder, path, flags, result);       \
+    return result;                                \
   }
 
 // clang-format off
@@ -151,7 +134,7 @@ BEFORE(char*, ctime, (void* time), (time), note(Act::told_time, ""))
 // clang-format on
 
 // The loader itself may call this, so it cannot look the real function up.
-DEFINE(char*, getenv, (Text name)) {
+HOOK(char*, getenv, (Text name)) {
   note(Act::consulted, name);
   const size_t length = strlen(name);
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {

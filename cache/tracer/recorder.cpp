@@ -103,7 +103,7 @@ bool is_interpreter() {
   void* log = mmap(nullptr, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
   if (log == MAP_FAILED) return;
   self() = {static_cast<TraceHeader*>(log), capacity, is_interpreter(),
-            strcmp(program_invocation_short_name, "cc1") == 0, file_clock_ns()};
+            is_front_end(program_invocation_short_name), file_clock_ns()};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives an address.
   const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
   // For a script, that is its path, and the interpreter is about to read it.

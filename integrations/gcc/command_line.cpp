@@ -28,11 +28,6 @@ OptionRow row_for(std::string_view word, const Syntax& syntax) {
   return best;
 }
 
-std::string_view suffix_of(std::string_view path) {
-  const std::string_view name = name_of(path);
-  return name.substr(std::min(name.rfind('.'), name.size()));
-}
-
 Language language_of(const std::string& source, const std::string& declared) {
   const std::string suffix = " " + std::string(suffix_of(source)) + " ";
   for (const LanguageRow& row : kLanguages) {
@@ -169,10 +164,6 @@ bool is_special(const std::string& path) {
   const auto stamp = stamp_of(path);
   return path == "-" || (path.starts_with("/dev/") && !path.starts_with("/dev/shm/")) ||
          path.starts_with("/proc/self/fd/") || (stamp && !stamp->regular());
-}
-
-std::string with_suffix(std::string_view path, std::string_view suffix) {
-  return std::string(path.substr(0, path.size() - suffix_of(path).size())).append(suffix);
 }
 
 std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,

@@ -49,9 +49,6 @@ struct Compile {
 // Devices, FIFOs and "-" are for probes and pipelines, and cannot be read or written twice.
 bool is_special(const std::string& path);
 
-// "dir/a.d" for "dir/a.o" and ".d".
-std::string with_suffix(std::string_view path, std::string_view suffix);
-
 // `arguments` leaves out the compiler's name. The error is the reason to pass the call through.
 std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,
                                                    const Syntax& syntax = {});

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/hook.h"
 #include "integrations/run/programs.h"
 
 namespace {
@@ -105,14 +106,10 @@ int launch(const char* program, bool search, Words arguments, Words environment,
 
 }  // namespace
 
-// They have names of their own in C++, so that they need not repeat the C library's declarations.
-#define HOOK(name, parameters)                                          \
-  [[gnu::visibility("default")]] int hook_##name parameters asm(#name); \
-  int hook_##name parameters
-
 #define SPAWN_HOOK(name, real, search)                                                           \
-  HOOK(name, (pid_t * child, const char* program, const posix_spawn_file_actions_t* actions,     \
-              const posix_spawnattr_t* options, Words arguments, Words environment)) {           \
+  HOOK(int, name,                                                                                \
+       (pid_t * child, const char* program, const posix_spawn_file_actions_t* actions,           \
+        const posix_spawnattr_t* options, Words arguments, Words environment)) {                 \
     return launch(program, search, arguments, environment, [&](const char* path, auto... rest) { \
       return surroundings().real(child, path, actions, options, rest...);                        \
     });                                                                                          \
@@ -121,15 +118,15 @@ int launch(const char* program, bool search, Words arguments, Words environment,
 SPAWN_HOOK(posix_spawn, spawn_at, false)
 SPAWN_HOOK(posix_spawnp, spawn_named, true)
 
-HOOK(execve, (const char* program, Words arguments, Words environment)) {
+HOOK(int, execve, (const char* program, Words arguments, Words environment)) {
   return launch(program, false, arguments, environment, surroundings().exec_at);
 }
-HOOK(execvpe, (const char* program, Words arguments, Words environment)) {
+HOOK(int, execvpe, (const char* program, Words arguments, Words environment)) {
   return launch(program, true, arguments, environment, surroundings().exec_named);
 }
-HOOK(execv, (const char* program, Words arguments)) {
+HOOK(int, execv, (const char* program, Words arguments)) {
   return hook_execve(program, arguments, environ);
 }
-HOOK(execvp, (const char* program, Words arguments)) {
+HOOK(int, execvp, (const char* program, Words arguments)) {
   return hook_execvpe(program, arguments, environ);
 }

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <span>
 
+#include "base/hook.h"
 #include "slicer/overlay/format.h"
 
 namespace {
@@ -88,11 +89,6 @@ ssize_t read_page(Reading& reading, char* into, size_t size) {
 }
 
 }  // namespace
-
-// They have names of their own in C++, so that they need not repeat the C library's declarations.
-#define HOOK(Type, name, parameters)                                     \
-  [[gnu::visibility("default")]] Type hook_##name parameters asm(#name); \
-  Type hook_##name parameters
 
 HOOK(int, fstat, (int descriptor, struct stat* status)) { return status_of(descriptor, status); }
 HOOK(int, fstat64, (int descriptor, struct stat* status)) { return status_of(descriptor, status); }

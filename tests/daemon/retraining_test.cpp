@@ -1,15 +1,15 @@
 #include <format>
 
 #include "predictor/model.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/servers.h"
 
 namespace mlwrap {
 namespace {
 
-class RetrainingTest : public Sandbox {
+class RetrainingTest : public ServerSandbox {
  protected:
   void SetUp() override {
-    Sandbox::SetUp();
+    ServerSandbox::SetUp();
     write("a.c", kUnit);
     std::string many = "void note(int);\n";
     for (int i = 0; i < 150; ++i) {
@@ -52,6 +52,50 @@ TEST_F(RetrainingTest, SampleIsSeededByTheCode) {
   EXPECT_THAT(first.size(), testing::AllOf(testing::Gt(1), testing::Lt(30)));
   EXPECT_EQ(sampled("-g -o other.o"), first);
   EXPECT_NE(sampled("-Df0=renamed"), first);
+}
+
+TEST_F(RetrainingTest, TeamSharesLogsAndAModelThatPassesTheTest) {
+  start_redis();
+  EXPECT_THAT(sh("mlwrap remote fetch model").err, HasSubstr("no intact model"));
+  const std::string publish =
+      "MLWRAP_SAMPLE=1 mlwrap gcc -O2 -c $SOURCES; mlwrap remote publish log";
+  EXPECT_EQ(ok("SOURCES=many.c; " + publish), "Published 150 functions.\n");
+  move_to("second");
+  ok("SOURCES=a.c; " + publish + "; " + publish);
+
+  move_to("trainer");
+  const std::string naive = import_naive_model();
+  EXPECT_EQ(ok("mlwrap remote fetch log team.rows"), "152 functions.\n");
+  ok("mlwrap train team.rows; mlwrap remote publish model");
+  ok("mlwrap gcc -O2 -c many.c");
+  const std::string trained = models()["current"];
+  ASSERT_NE(trained, naive);
+
+  move_to("user");
+  import_naive_model();
+  ok("mlwrap gcc -O2 -c many.c");
+  EXPECT_EQ(count("remote_hits"), 1);
+  EXPECT_EQ(models()["current"], naive);
+  ok("mlwrap remote fetch model; mlwrap remote fetch model");
+  ok("mlwrap remote publish model naive.model");
+  EXPECT_THAT(sh("mlwrap remote fetch model").err, HasSubstr("refused, as it is no better"));
+  EXPECT_EQ(models()["current"], trained);
+
+  move_to("trainer");
+  ok("mlwrap model rollback; mlwrap remote publish model");
+  move_to("user");
+  ok("mlwrap remote fetch model; mlwrap gcc -O2 -c many.c");
+  EXPECT_EQ(models()["current"], naive);
+  EXPECT_EQ(count("misses"), 1);
+}
+
+TEST_F(RetrainingTest, TeamSharesAProfile) {
+  start_nginx();
+  ok("echo total > hot; mlwrap profile import -o one hot; mlwrap remote publish profile one");
+  ok("mlwrap remote fetch profile two; cmp one two; ! mlwrap remote fetch profile two --name "
+     "other");
+  EXPECT_THAT(sh("mlwrap remote publish profile a.c").err, HasSubstr("a.c:"));
+  EXPECT_THAT(sh("mlwrap remote fetch profile").err, HasSubstr("name a file"));
 }
 
 TEST_F(RetrainingTest, WatchingChangesNoCode) {

@@ -8,6 +8,7 @@
 #include "predictor/generated/families.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/commands/self_description.h"
+#include "wrapper/farm/worker.h"
 
 namespace mlwrap {
 namespace {
@@ -300,6 +301,37 @@ void add_model(CLI::App& app, Action& action) {
   on(read, action, [given] { return commands::model_import(given->file); });
 }
 
+void add_remote(CLI::App& app, Action& action) {
+  const auto options = std::make_shared<commands::ShareOptions>();
+  app.require_subcommand(1);
+  CLI::App* publish =
+      app.add_subcommand("publish", "Give the team a model, a profile or this machine's log");
+  CLI::App* fetch =
+      app.add_subcommand("fetch", "Take the team's model, its profile, or all logs merged");
+  for (CLI::App* each : {publish, fetch}) {
+    each->add_option("what", options->what, "What to move")
+        ->required()
+        ->transform(CLI::IsMember({"model", "profile", "log"}, CLI::ignore_case));
+    each->add_option("file", options->file,
+                     "The profile's or the merged log's file, or the model to publish");
+    each->add_option("--name", options->name, "Keeps one project's apart from another's")
+        ->capture_default_str();
+    on(each, action, [options, publishing = each == publish] {
+      options->publish = publishing;
+      return commands::share(*options);
+    });
+  }
+}
+
+// Left out of the help: distccd runs it, with the options of a compiler.
+void add_work(CLI::App& app, Action& action) {
+  const auto paths = std::make_shared<std::array<std::string, 2>>();
+  CLI::App* work = app.add_subcommand("work")->group("");
+  work->add_option("-c", paths->front())->required();
+  work->add_option("-o", paths->back())->required();
+  on(work, action, [paths] { return farm::work(paths->front(), paths->back()); });
+}
+
 void add_tune(CLI::App& app, Action& action) {
   const auto options = std::make_shared<commands::TuneOptions>();
   app.add_option("--build", options->build, "A shell command that builds through mlwrap")
@@ -374,6 +406,7 @@ constexpr std::array kCommands{
                "Search for each hot function's mode, or for the pass behind a fault"},
     CommandRow{"train", add_train, "Train a model on the log or on searches, or evaluate one"},
     CommandRow{"model", add_model, "List, roll back, freeze, export or import models"},
+    CommandRow{"remote", add_remote, "Share a model, a profile and training logs with a team"},
     CommandRow{"features", add_features,
                "Export code as trees, and generate and evaluate features of them"},
     CommandRow{"daemon", add_daemon, "Control the daemon, which otherwise looks after itself"},
@@ -391,7 +424,7 @@ char** end_of_own_words(char** start, char** end) {
 }  // namespace
 
 bool is_command(std::string_view word) {
-  return word.starts_with('-') || word == "help" || word == "complete" ||
+  return word.starts_with('-') || word == "help" || word == "complete" || word == "work" ||
          find_row(kCommands, word) != nullptr;
 }
 
@@ -404,6 +437,7 @@ int run_command(int argc, char** argv) {
     row.add(*app.add_subcommand(std::string(row.name), row.help), action);
   }
   add_self_description(app, action);
+  add_work(app, action);
   char** end = argv + argc;
   char** dashes = end_of_own_words(argv, end);
   try {

@@ -140,6 +140,16 @@ Result<> model_import(const std::string& file);
 Result<> model_rollback(const std::string& to);
 Result<> model_freeze(bool frozen);
 
+struct ShareOptions {
+  // Or else fetch.
+  bool publish = false;
+  // model, profile or log.
+  std::string what;
+  std::string file;
+  std::string name = "default";
+};
+Result<> share(const ShareOptions& options);
+
 struct TuneOptions {
   std::string build;
   std::string run;

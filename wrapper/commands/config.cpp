@@ -24,7 +24,8 @@ void print_properties() {
 void print_settings(const Settings& settings, bool as_json) {
   Json json = Json::object();
   for (const SettingRow& row : kSettings) {
-    const auto& [text, origin] = settings[row.id];
+    const std::string text = settings.shown(row.id);
+    const std::string& origin = settings[row.id].origin;
     json[std::string(row.name)] = {{"value", text}, {"origin", origin}};
     if (!as_json) std::print("# {}\n{} = {}  ({})\n", row.help, row.name, text, origin);
   }
@@ -60,6 +61,7 @@ Result<> save(const SettingRow& row, const std::string& text, const std::string&
   }
   if (!value->empty()) json[name] = *value;
   return make_folders(parent_of(path)).and_then([&] {
+    if (!project) umask(077);  // It may hold secrets.
     return replace_file(real_path(path), to_text(json));
   });
 }
@@ -89,7 +91,7 @@ Result<> config(const ConfigOptions& options) {
   const Settings settings = Settings::load(source);
   if (!settings.status()) return settings.status();
   if (row != nullptr) {
-    std::print("{}\n", settings.text(row->id));
+    std::print("{}\n", settings.shown(row->id));
   } else {
     print_settings(settings, options.json);
   }

@@ -11,6 +11,7 @@
 #include "integrations/gcc/versions.h"
 #include "predictor/pins.h"
 #include "predictor/profile.h"
+#include "remote/courier.h"
 #include "wrapper/commands/commands.h"
 #include "wrapper/find_compiler.h"
 #include "wrapper/probe.h"
@@ -57,6 +58,7 @@ class Doctor {
     const bool usable = check_folder(folder);
     const OneShot one_shot(settings_);
     if (usable) check_daemon(*folder);
+    if (!settings_.text(Setting::remote).empty()) check_remote();
     for (const std::string& compiler : compilers) check_compiler(compiler, usable);
     if (usable) check_tools(folder->path() + "/doctor");
     if (json_) std::print("{}", to_text(findings_));
@@ -143,6 +145,24 @@ class Doctor {
       return say(Health::fault, "daemon", system_failure(program).error(),
                  "install mlwrap again, with bin/, lib/ and share/ side by side");
     say(Health::fault, "daemon", daemon.as_failure().error(), "mlwrap daemon stop");
+  }
+
+  void check_remote() {
+    using remote::Task;
+    const remote::Address address = remote::Address::of(settings_);
+    remote::Courier courier(address);
+    const std::string shown = settings_.shown(Setting::remote);
+    auto done = courier.run({{Task::get, "probe"}});
+    const uint64_t start_us = unix_us();
+    if (done) done = courier.run({{address.read_only ? Task::get : Task::put, "probe"}});
+    if (!done) {
+      return say(Health::fault, "remote", shown + ": " + done.error(), removing(Setting::remote));
+    }
+    say(Health::ok, "remote",
+        std::format("{} is {} in {:.1f} ms; entries are {}signed", shown,
+                    address.read_only ? "read" : "written",
+                    static_cast<double>(unix_us() - start_us) / 1000,
+                    address.key.empty() ? "not " : ""));
   }
 
   void check_compiler(const std::string& name, bool may_build) {

@@ -85,7 +85,9 @@ std::optional<std::string> SliceJob::dependency_text() const {
 
 bool SliceJob::adopt(cache::Outputs& outputs, const protocol::SliceFound& found) {
   auto dependencies = dependency_text();
-  if (!dependencies || slice_->fingerprint_of_named_files(outputs.err) != found.link.named_files)
+  // No slice's result has side files, but a remote might link to one that does.
+  if (!dependencies || !outputs.side_files.empty() ||
+      slice_->fingerprint_of_named_files(outputs.err) != found.link.named_files)
     return false;
   if (const auto pages = slice_->pages_to_vet(outputs.err); !pages.empty()) {
     Command check = command_.with(options_.checking, {"-fsyntax-only"});
@@ -103,10 +105,9 @@ bool SliceJob::adopt(cache::Outputs& outputs, const protocol::SliceFound& found)
   return true;
 }
 
-std::unique_ptr<slicer::Overlay> SliceJob::overlay() const {
-  if (!slice_ || advice_.failed || begin_.policy == Policy::exact) return nullptr;
-  const auto pages = slice_->pages_to_compile();
-  return pages.empty() ? nullptr : std::make_unique<slicer::Overlay>(pages);
+std::vector<slicer::Page> SliceJob::pages() const {
+  if (!slice_ || advice_.failed || begin_.policy == Policy::exact) return {};
+  return slice_->pages_to_compile();
 }
 
 void SliceJob::conclude(const Attempt& result, bool doubted) {

@@ -20,8 +20,8 @@ class SliceJob {
   // Makes that entry's outputs right for this call. False if GCC might now say something else.
   bool adopt(cache::Outputs& outputs, const protocol::SliceFound& found);
 
-  // Null if GCC is to read the files themselves.
-  [[nodiscard]] std::unique_ptr<slicer::Overlay> overlay() const;
+  // None if GCC is to read the files themselves.
+  [[nodiscard]] std::vector<slicer::Page> pages() const;
 
   // After a compile that has succeeded; the slice may be found only now. `doubted` says that a
   // compile of the slice had to be repeated.

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "base/process.h"
+
+namespace mlwrap {
+
+// $TMPDIR, or /tmp.
+std::string temporary_folder();
+
+// A new folder, which goes with all in it when this does, or when a signal ends a `run`.
+class Scratch {
+ public:
+  // If it cannot be made, nothing can be written under its path.
+  explicit Scratch(const std::string& parent = temporary_folder());
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  BeforeDying tidy_;
+};
+
+}  // namespace mlwrap

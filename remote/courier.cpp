@@ -1,0 +1,68 @@
+#include "remote/courier.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <thread>
+
+#include "base/frame.h"
+#include "base/installation.h"
+
+namespace mlwrap::remote {
+
+Courier::Courier(const Address& address) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return;
+  socket_ = Descriptor(ends[0]);
+  const Descriptor far(ends[1]);
+  const timeval patience{0, 500'000};
+  setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+
+  std::string program = support_folder() + "/mlwrap-courier";
+  const std::array<char*, 2> words{program.data(), nullptr};
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, far.get(), STDIN_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  if (posix_spawn(&process_, program.c_str(), &actions, nullptr, words.data(), &words[1]) != 0)
+    process_ = 0;
+  posix_spawn_file_actions_destroy(&actions);
+  send_bytes(socket_.get(), Frame::of(address).bytes());
+}
+
+// One that hangs on a network file system may take long to die.
+Courier::~Courier() {
+  dismiss();
+  if (process_ != 0) std::thread(waitpid, process_, nullptr, 0).detach();
+}
+
+void Courier::dismiss() {
+  shutdown(socket_.get(), SHUT_RDWR);
+  if (process_ != 0) kill(process_, SIGKILL);
+}
+
+void Courier::send(const Errand& errand) {
+  if (!send_bytes(socket_.get(), Frame::of(errand).bytes())) dismiss();
+}
+
+std::optional<Receipt> Courier::receive() const {
+  return receive_frame(socket_.get()).value_or(Frame{}).as<Receipt>();
+}
+
+Result<std::vector<Receipt>> Courier::run(std::vector<Errand> errands) {
+  for (uint64_t id = 0; Errand& errand : errands) {
+    errand.id = id++;
+    send(errand);
+  }
+  std::vector<Receipt> receipts(errands.size());
+  for (size_t i = 0; i < errands.size(); ++i) {
+    auto receipt = receive();
+    if (!receipt || receipt->fate == Fate::failed) return failure(receipt ? receipt->value : kGone);
+    receipts.at(receipt->id) = std::move(*receipt);
+  }
+  return receipts;
+}
+
+}  // namespace mlwrap::remote
