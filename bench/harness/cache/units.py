@@ -33,12 +33,15 @@ class Unit:
     def object(self) -> Path:
         return self.folder / (self._value_of("-o") or Path(self.source).with_suffix(".o").name)
 
+    @property
+    def dependency_files(self) -> list[Path]:
+        names = [self._value_of("-MF"), *(match[1] for word in self.argv
+                                          if (match := re.fullmatch(r"-Wp,-MM?D,(.+)", word)))]
+        return [self.folder / name for name in names if name]
+
     def clean(self) -> None:
         """Removes what the command writes, as `make clean` would."""
-        dependency_files = [self._value_of("-MF"),
-                            *(match[1] for word in self.argv
-                              if (match := re.fullmatch(r"-Wp,-MM?D,(.+)", word)))]
-        for path in (self.object, *(self.folder / name for name in dependency_files if name)):
+        for path in (self.object, *self.dependency_files):
             path.unlink(missing_ok=True)
 
     def stubbed(self) -> "Unit":

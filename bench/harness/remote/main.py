@@ -42,20 +42,20 @@ def main() -> int:
         # The units write into the tree that bench/cache records, so they need its lock.
         recording = options.work / "cache" / name
         for part in filter(options.parts.__contains__, _ON_A_SAMPLE):
-            with (_step(f"{name}: {part}", recording, faults),
+            with (step(f"{name}: {part}", recording, faults),
                   toolbox(mlwrap, ccache, options.work / "remote" / name) as tools):
                 units = sample(recorded_units(subject, options.work, recording), options.units)
                 sections[part].add(subject, _ON_A_SAMPLE[part](tools, units))
     if "clients" in sections:
         folder = options.work / "remote" / "clients"
-        with _step("clients", folder, faults), toolbox(mlwrap, None, folder) as tools:
+        with step("clients", folder, faults), toolbox(mlwrap, None, folder) as tools:
             sections["clients"].rows.extend(clients.measure_clients(tools, options.clients))
     print("\n\n".join(section.markdown() for section in sections.values() if section.rows))
     return int(bool(faults))
 
 
 @contextlib.contextmanager
-def _step(title: str, folder: Path, faults: list[str]) -> Iterator[None]:
+def step(title: str, folder: Path, faults: list[str]) -> Iterator[None]:
     """Locks `folder`. A fault ends only this step, and the rows that came before it stay."""
     say(title)
     folder.mkdir(parents=True, exist_ok=True)
