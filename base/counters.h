@@ -79,6 +79,12 @@ enum class Counter : uint8_t {
   remote_rejects,
   distributed,
   not_distributed,
+
+  precompiled,
+  precompiles,
+  precompiles_ignored,
+  prefix_failure,
+  links,
   count
 };
 
@@ -157,6 +163,12 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(total, remote_rejects, "values from the remote that were damaged or unsafe"),
     MLWRAP_ROW(total, distributed, "compiles that a worker ran"),
     MLWRAP_ROW(total, not_distributed, "compiles that ran here in spite of prefix_command"),
+
+    MLWRAP_ROW(total, precompiled, "compiles that loaded their leading includes precompiled"),
+    MLWRAP_ROW(total, precompiles, "runs of includes that were precompiled"),
+    MLWRAP_ROW(total, precompiles_ignored, "times that GCC would not load them"),
+    MLWRAP_ROW(retry, prefix_failure, "a compile with precompiled includes could not be trusted"),
+    MLWRAP_ROW(total, links, "links with -flto that were given modes"),
 };
 #undef MLWRAP_ROW
 static_assert(follows_its_enum(kCounters));

@@ -64,6 +64,11 @@ Result<std::string> policy_by_path(const JsonFile& file, const Json& patterns,
   for (const auto& [key, value] : patterns.items()) {
     const auto policy = normalise_json(kSettings[index_of(Setting::policy)], value, base);
     if (!policy) return file.failure_near(key, "policy: " + policy.error());
+    if (source.ends_with('/')) {
+      const auto rank = [](const std::string& name) { return find_row(kPolicies, name); };
+      if (!policy->empty() && (chosen.empty() || rank(*policy) < rank(chosen))) chosen = *policy;
+      continue;
+    }
     std::string pattern(trimmed(key));
     if (pattern.starts_with("./")) pattern.erase(0, 2);
     if (pattern.ends_with('/')) pattern.pop_back();
@@ -72,7 +77,8 @@ Result<std::string> policy_by_path(const JsonFile& file, const Json& patterns,
       longest = pattern.size();
     }
   }
-  return chosen;
+  // Some sources may match no pattern, and `fast` is never the default.
+  return source.ends_with('/') && chosen == "fast" && !patterns.contains("*") ? "" : chosen;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ enum class Setting : uint8_t {
   sample,
   extras,
   slice,
+  precompile,
   trees,
   build_plugin,
   plugins,
@@ -81,6 +82,8 @@ inline constexpr std::array kSettings{
                "let the model unroll and order phases in hot code: auto, always or never"},
     SettingRow{Setting::slice, "slice", ValueKind::when, SetBy::user, "auto",
                "compile and look up only what a C unit uses: auto, always or never"},
+    SettingRow{Setting::precompile, "precompile", ValueKind::when, SetBy::user, "auto",
+               "precompile the leading includes of C++ units: auto, always or never"},
     SettingRow{Setting::trees, "trees", ValueKind::path, SetBy::user, "",
                "a folder in which each compile leaves its functions and loops as trees"},
     SettingRow{
@@ -138,7 +141,8 @@ class Settings {
 
   // Every source is read even if one is bad, so `dir` and `disable` are as right as they can be.
   // `source` is the file being compiled: it finds the project, and picks among policies by path.
-  // With no source, no project's file is read.
+  // With no source, no project's file is read. One that ends in a slash stands for all sources at
+  // once, and gets the strictest of those policies.
   static Settings load(const std::string& source = "");
 
   // The first fault in any source.

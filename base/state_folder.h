@@ -25,6 +25,7 @@ class StateFolder {
   static constexpr const char* kIndex = "index-1";
   static constexpr const char* kEntries = "cache-1";
   static constexpr const char* kModels = "models-1";
+  static constexpr const char* kScratch = "scratch";
   static constexpr const char* kVetted = "vetted-1";
   static constexpr const char* kHeaders = "headers-1";
 

@@ -60,6 +60,10 @@ std::string local_time(uint64_t unix_us);
 // Shell-style matching, in which `*` also matches `/`.
 bool matches_pattern(const std::string& pattern, const std::string& text);
 
+bool matches_any(const auto& patterns, const std::string& text) {
+  return std::ranges::any_of(patterns, [&](const char* one) { return matches_pattern(one, text); });
+}
+
 // An unset variable reads as empty.
 std::string environment_value(const std::string& name);
 

@@ -20,8 +20,22 @@ std::string next_name(std::string_view& text) {
   return name;
 }
 
-std::string rules_for(const std::vector<std::string>& names, const std::string& target,
-                      bool phony_targets) {
+std::string_view without_dot(std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(path.find_first_not_of('/', 1));
+  return path;
+}
+
+}  // namespace
+
+Rule Rule::parse(std::string_view text) {
+  Rule rule{.target = next_name(text)};
+  if (!rule.target.empty()) rule.target.pop_back();
+  for (std::string name; !(name = next_name(text)).empty();) rule.names.push_back(std::move(name));
+  rule.phony_targets = text.size() > 1;
+  return rule;
+}
+
+std::string Rule::text() const {
   std::string rule = target + ":";
   size_t column = rule.size();
   for (const std::string& name : names) {
@@ -37,33 +51,24 @@ std::string rules_for(const std::vector<std::string>& names, const std::string& 
   return rule;
 }
 
-}  // namespace
-
 std::optional<std::string> dependencies_on(const std::vector<std::string>& paths,
                                            const std::string& target, bool phony_targets) {
   std::vector<std::string> names;
-  for (std::string_view path : paths) {
+  for (const std::string_view path : paths) {
     if (path.find_first_of("\\:\t\n") != std::string_view::npos) return std::nullopt;
-    while (path.starts_with("./")) path.remove_prefix(path.find_first_not_of('/', 1));
     std::string& name = names.emplace_back();
-    for (const char c : path) {
+    for (const char c : without_dot(path)) {
       if (c == ' ' || c == '#' || c == '$') name += c == '$' ? '$' : '\\';
       name += c;
     }
   }
-  return rules_for(names, target, phony_targets);
+  return Rule{target, names, phony_targets}.text();
 }
 
 std::string without_dependency(const std::string& text, const std::string& path) {
-  std::string_view rest = text;
-  std::string target = next_name(rest);
-  std::vector<std::string> names;
-  for (std::string name; !(name = next_name(rest)).empty();) names.push_back(std::move(name));
-  const bool phony_targets = rest.size() > 1;
-  if (!target.empty()) target.pop_back();
-  if (text == rules_for(names, target, phony_targets)) {
-    std::erase(names, path);
-    return rules_for(names, target, phony_targets);
+  if (Rule rule = Rule::parse(text); rule.text() == text) {
+    std::erase(rule.names, path);
+    return rule.text();
   }
   std::string kept;
   for (const std::string_view whole : split(text, '\n')) {
@@ -81,11 +86,10 @@ std::string without_dependency(const std::string& text, const std::string& path)
 
 std::string move_dependencies(std::string_view text, const Roots& from, const Roots& to,
                               const std::string& target) {
-  next_name(text);
-  std::vector<std::string> names;
-  for (std::string name; !(name = next_name(text)).empty();)
-    names.push_back(to.concrete(from.abstract(name)));
-  return rules_for(names, target, text.size() > 1);
+  Rule rule = Rule::parse(text);
+  rule.target = target;
+  for (std::string& name : rule.names) name = to.concrete(from.abstract(name));
+  return rule.text();
 }
 
 }  // namespace mlwrap::cache

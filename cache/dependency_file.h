@@ -6,6 +6,16 @@
 
 namespace mlwrap::cache {
 
+// A dependency file as GCC writes it for one target. The names keep their escapes.
+struct Rule {
+  std::string target{};
+  std::vector<std::string> names{};
+  bool phony_targets = false;
+
+  static Rule parse(std::string_view text);
+  [[nodiscard]] std::string text() const;
+};
+
 // What GCC writes for these files, of which the first is the source. Nothing if a name has a
 // character whose escape differs between versions.
 std::optional<std::string> dependencies_on(const std::vector<std::string>& paths,

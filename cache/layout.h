@@ -11,6 +11,9 @@ inline constexpr size_t kShards = 256;
 inline constexpr size_t kKeyDigits = 40;
 inline constexpr size_t kVariantDigits = 16;
 
+// Starts the names of precompiled headers, which lie among the entries as GCC has written them.
+inline constexpr std::string_view kPrecompiledMark = "0000000000000000";
+
 // `identity` is all that sets the entry apart from others of its key.
 std::string entry_name(const std::string& key, std::string_view identity);
 bool is_entry_name(std::string_view text);

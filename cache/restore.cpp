@@ -39,6 +39,10 @@ bool put(const File& file) {
 
 }  // namespace
 
+bool write_as_compiler(const std::string& path, std::string_view bytes) {
+  return put({path, bytes});
+}
+
 bool restore(const Outputs& outputs, const Roots& roots, const Destinations& destinations) {
   std::vector<File> files;
   std::string moved;

@@ -10,4 +10,7 @@ namespace mlwrap::cache {
 // cannot be written, or if the compiler would have written through a link: then it must run.
 bool restore(const Outputs& outputs, const Roots& roots, const Destinations& destinations);
 
+// The same for one side file.
+bool write_as_compiler(const std::string& path, std::string_view bytes);
+
 }  // namespace mlwrap::cache

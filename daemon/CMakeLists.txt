@@ -8,6 +8,8 @@ add_library(mlwrap_daemon STATIC
   compile_talk.cpp
   conversation.cpp
   database.cpp
+  prefix_advice.cpp
+  prefix_visit.cpp
   probes.cpp
   remote_line.cpp
   server.cpp

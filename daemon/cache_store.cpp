@@ -101,6 +101,29 @@ void CacheStore::add(const std::string& name, std::string_view file) {
   for (size_t i = kMostVariants; i < variants.size(); ++i) remove(variants[i]);
 }
 
+bool CacheStore::adopt(const std::string& name, const std::string& path) {
+  set_row(name, Row{next_use(), on_disk(stamp_of(path).value_or(Stamp{}).size)});
+  database_.commit();
+  const std::string place = path_of(name);
+  const bool moved = make_folders(parent_of(place)) && rename(path.c_str(), place.c_str()) == 0;
+  if (!moved) remove(name);
+  return moved;
+}
+
+bool CacheStore::confine(const std::string& start, uint64_t bytes) {
+  constexpr uint64_t kHourNs = 3600 * kSecondNs;
+  uint64_t kept = 0;
+  for (const std::string& name : entries_for(start)) {
+    const Row one = row(name).value_or(Row{});
+    if (kept + one.bytes > bytes && one.last_use + kHourNs < next_use()) {
+      remove(name);
+    } else {
+      kept += one.bytes;
+    }
+  }
+  return kept <= bytes;
+}
+
 void CacheStore::touch(const std::string& name) {
   const auto old = row(name);
   if (!old) return survey(cache::shard_of(name));

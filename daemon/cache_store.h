@@ -29,6 +29,11 @@ class CacheStore {
   }
 
   void add(const std::string& name, std::string_view file);
+  // Moves the file in. Returns whether it could.
+  bool adopt(const std::string& name, const std::string& path);
+  // Removes those whose names start so and that have not been used for an hour, as far as it takes
+  // to bring all of them down to the size. Returns whether they now fit.
+  bool confine(const std::string& start, uint64_t bytes);
   void touch(const std::string& name);
   void remove(const std::string& name);
 

@@ -1,5 +1,7 @@
 #include "daemon/cache_visit.h"
 
+#include <unordered_set>
+
 #include "base/digest.h"
 #include "base/installation.h"
 #include "base/wire.h"
@@ -172,19 +174,18 @@ std::string CacheVisit::label_of_slice(const std::string& slice) const {
 }
 
 Cause CacheVisit::vouch(std::vector<cache::Input> inputs) {
-  vouched_.clear();
   if (const cache::Input* other = inspector_.first_change(inputs))
     return {Counter::compiler_changed, request_.call.roots.concrete(other->name)};
-  vouched_ = std::move(inputs);
+  inherit(std::move(inputs));
   return {};
 }
 
-void CacheVisit::add_vouched(std::vector<cache::Input>& inputs) const {
-  for (const cache::Input& more : vouched_) {
-    const auto is_it = [&](const cache::Input& input) {
-      return cache::Input::fields(input) == cache::Input::fields(more);
-    };
-    if (std::ranges::none_of(inputs, is_it)) inputs.push_back(more);
+void CacheVisit::add_inherited(std::vector<cache::Input>& inputs) const {
+  if (inherited_.empty()) return;
+  std::unordered_set<std::string> known;
+  for (const cache::Input& input : inputs) known.insert(wire::encode(input));
+  for (const cache::Input& more : inherited_) {
+    if (known.insert(wire::encode(more)).second) inputs.push_back(more);
   }
 }
 
@@ -214,7 +215,7 @@ std::expected<Admitted, Cause> CacheVisit::admit(const cache::Harvest& harvest,
   const cache::Call& call = request_.call;
   auto inputs = cache::confirm(harvest.observations, call, inspector_);
   if (!inputs) return std::unexpected(inputs.error());
-  add_vouched(*inputs);
+  add_inherited(*inputs);
   const bool by_stored_model = request_.policy == Policy::balanced && request_.model.empty() &&
                                advice_.model->id != Model::shipped().id;
   cache::Conditions conditions{.bindings = {},
@@ -244,7 +245,7 @@ std::optional<Admitted> CacheVisit::admit_slice(const protocol::SliceReport& sli
   if (slice.key.empty()) return std::nullopt;
   auto inputs = cache::confirm(slice.observations, request_.call, inspector_);
   if (!inputs) return std::nullopt;
-  add_vouched(*inputs);
+  add_inherited(*inputs);
   return named(slice_key(slice.key),
                {.bindings = whole.bindings,
                 .inputs = std::move(*inputs),

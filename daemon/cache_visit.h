@@ -32,7 +32,9 @@ class CacheVisit {
   // Whether the bindings and inputs hold. The modes may yet be wrong.
   bool fits(const cache::Conditions& conditions);
 
-  // Takes inputs that a worker has seen, to be admitted with the others. Gives one that differs.
+  // Takes inputs that the compile's own trace does not show, to be admitted with the others.
+  void inherit(std::vector<cache::Input> inputs) { inherited_.append_range(std::move(inputs)); }
+  // The same for those that a worker has seen, unless one differs here.
   Cause vouch(std::vector<cache::Input> inputs);
 
   // `earlier` is the last compile or hit of the same unit.
@@ -51,7 +53,7 @@ class CacheVisit {
   Cause objection_to(const std::string& name, const cache::Conditions& conditions, bool thorough);
   Cause objection_to_inputs(const cache::Conditions& conditions, bool thorough);
   [[nodiscard]] std::string with_places(std::string key) const;
-  void add_vouched(std::vector<cache::Input>& inputs) const;
+  void add_inherited(std::vector<cache::Input>& inputs) const;
   [[nodiscard]] std::string slice_key(const std::string& slice) const;
   [[nodiscard]] Cause objection_to_modes(const std::string& name) const;
   [[nodiscard]] std::optional<cache::Conditions> read_conditions(const std::string& name) const;
@@ -64,7 +66,7 @@ class CacheVisit {
   std::string advice_tag_;
   std::string key_;
   std::vector<std::string> candidates_;
-  std::vector<cache::Input> vouched_;
+  std::vector<cache::Input> inherited_;
   uint64_t saved_us_ = 0;
 };
 

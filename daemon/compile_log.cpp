@@ -14,6 +14,8 @@ constexpr size_t kPageBytes = size_t{1} << 20;
 std::string record_key(uint64_t number) { return std::string(kRecordPrefix) + ordered_key(number); }
 std::string latest_key(const std::string& path) { return "latest/" + digest_of(path); }
 
+std::string prefix_key(const std::string& output) { return "prefix/" + digest_of(output); }
+
 std::string retry_key(const std::string& source, const std::string& output) {
   return "retry/" + digest_of(wire::encode(source, output));
 }
@@ -69,7 +71,10 @@ void CompileLog::drop_oldest(Extent& extent) {
   database_.erase(key);
   const auto record = decode_record(bytes);
   if (!record) return;
-  if (database_.get(latest_key(record->output)) == key) forget(record->source, record->output);
+  if (database_.get(latest_key(record->output)) == key) {
+    forget(record->source, record->output);
+    database_.erase(prefix_key(record->output));
+  }
   for (const std::string& path : {record->source, record->output}) {
     if (database_.get(latest_key(path)) == key) database_.erase(latest_key(path));
   }
@@ -108,6 +113,16 @@ std::optional<std::string> CompileLog::remembered(const std::string& source,
 void CompileLog::remember(const std::string& source, const std::string& output,
                           const std::string& digest) {
   database_.put(retry_key(source, output), digest);
+}
+
+CompileLog::PrefixNote CompileLog::prefix_note(const std::string& output) {
+  return wire::decode<PrefixNote>(database_.get(prefix_key(output)).value_or(""))
+      .value_or(PrefixNote{});
+}
+
+void CompileLog::set_prefix_note(const std::string& output, const PrefixNote& note) {
+  if (note.text.empty()) return database_.erase(prefix_key(output));
+  database_.put(prefix_key(output), wire::encode(note));
 }
 
 void CompileLog::forget(const std::string& source, const std::string& output) {

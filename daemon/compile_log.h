@@ -29,6 +29,17 @@ class CompileLog {
   void remember(const std::string& source, const std::string& output, const std::string& digest);
   void forget(const std::string& source, const std::string& output);
 
+  // Of the unit with that output.
+  struct PrefixNote {
+    std::string text{};
+    // Its includes are not to be precompiled, until it prints nothing.
+    bool spoiled = false;
+
+    static auto fields(auto& self) { return std::tie(self.text, self.spoiled); }
+  };
+  PrefixNote prefix_note(const std::string& output);
+  void set_prefix_note(const std::string& output, const PrefixNote& note);
+
   void commit() { database_.commit(); }
 
  private:

@@ -133,6 +133,23 @@ std::optional<protocol::SliceFound> CompileTalk::find_slice(const std::string& k
   return protocol::SliceFound{link_, slice_entry_->conditions.compile_us};
 }
 
+protocol::PrefixAdvice CompileTalk::advise(protocol::AskAboutPrefix question) {
+  return prefix_.emplace(services_, request_, std::move(question)).advise(record_.miss);
+}
+
+protocol::PrefixAdvice CompileTalk::keep(protocol::KeepPrefix made) {
+  return prefix_ ? prefix_->keep(std::move(made)) : protocol::PrefixAdvice{};
+}
+
+void CompileTalk::note_prefix(const protocol::Finish& report) {
+  const protocol::PrefixReport& prefix = report.prefix;
+  if (prefix.note.empty()) return;
+  const bool was_spoiled = services_.log.prefix_note(request_.output).spoiled;
+  services_.log.set_prefix_note(
+      request_.output, {prefix.note, prefix.tells_of_includes || (was_spoiled && !prefix.quiet)});
+  if (prefix_) visit_.inherit(prefix_->finish(prefix, record_.outcome.front_end_us));
+}
+
 protocol::Done CompileTalk::vouch(std::vector<cache::Input> inputs) {
   return {.saved_us = 0, .miss = visit_.vouch(std::move(inputs)), .unstored = {}};
 }
@@ -158,7 +175,8 @@ protocol::Done CompileTalk::reuse(cache::Harvest harvest) {
 
 UnitPlan CompileTalk::plan(UnitFacts facts) {
   record_.facts = std::move(facts);
-  record_.decisions = decide(record_.source, record_.facts, advice_);
+  const bool is_link = request_.call.source.empty();
+  record_.decisions = decide(is_link ? "" : record_.source, record_.facts, advice_);
   record_.origin = origin_of(record_.decisions, advice_);
   if (remembered_ && remembered_->substr(kDigestBytes) != extras_digest()) remembered_.reset();
   if (remembered_ && may_skip_passes(advice_.policy)) {
@@ -190,6 +208,7 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   // retry.
   record_.slice.spoiled |= was_spoiled_ && remembered_;
   services_.slicing.learn(family_, record_);
+  note_prefix(report);
   if (remote_) remote_->note_compile(report.wall_us);
   services_.staying_here.erase(request_.output);
   if (report.stays_here && services_.staying_here.size() < kMostStayingHere)

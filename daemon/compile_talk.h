@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/cache_visit.h"
+#include "daemon/prefix_visit.h"
 
 namespace mlwrap {
 
@@ -19,6 +20,8 @@ class CompileTalk {
   void learn(const protocol::CompilerSupport& support);
   protocol::SliceAdvice advise(const std::string& family);
   std::optional<protocol::SliceFound> find_slice(const std::string& key);
+  protocol::PrefixAdvice advise(protocol::AskAboutPrefix question);
+  protocol::PrefixAdvice keep(protocol::KeepPrefix made);
   protocol::Done vouch(std::vector<cache::Input> inputs);
   protocol::Done reuse(cache::Harvest harvest);
   UnitPlan plan(UnitFacts facts);
@@ -38,6 +41,7 @@ class CompileTalk {
   bool must_wait();
   void claim_output();
   void store(const CompileRecord& record);
+  void note_prefix(const protocol::Finish& report);
   void note_hit();
   void note_times();
   [[nodiscard]] std::string extras_digest() const;
@@ -48,6 +52,7 @@ class CompileTalk {
   const Advice advice_;
   pid_t wrapper_;
   CacheVisit visit_{services_, request_, advice_};
+  std::optional<PrefixVisit> prefix_;
   std::shared_ptr<SharedCache> remote_;
   std::optional<SharedCache::Search> search_;
   std::optional<decltype(Services::writers)::iterator> claim_;

@@ -75,6 +75,9 @@ Conversation::Response Conversation::respond(const Frame& request) {
     return reply(compile_->advise(message->family));
   if (const auto message = request.as<FindSlice>())
     return when_ready([this, key = message->key] { return compile_->find_slice(key); });
+  if (auto message = request.as<AskAboutPrefix>())
+    return reply(compile_->advise(std::move(*message)));
+  if (auto message = request.as<KeepPrefix>()) return reply(compile_->keep(std::move(*message)));
   if (auto message = request.as<Vouch>()) return reply(compile_->vouch(std::move(message->inputs)));
   if (auto message = request.as<Reuse>())
     return reply(compile_->reuse(std::move(message->harvest)));
@@ -121,7 +124,8 @@ void Conversation::catch_up() {
 protocol::Records Conversation::explain(const protocol::Explain& request) {
   auto record = services_.latest_in_full(request.path);
   if (!record) return {};
-  return {.records = {std::move(*record)}};
+  std::string note = record->restored ? "" : services_.log.prefix_note(record->output).text;
+  return {.records = {std::move(*record)}, .prefix_note = std::move(note)};
 }
 
 protocol::CacheState Conversation::tend_cache(const protocol::TendCache& request) {

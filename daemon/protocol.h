@@ -2,6 +2,7 @@
 //
 //   Hello, Begin -> Opening, which ends a hit
 //   AskAboutSlice -> SliceAdvice;   FindSlice -> SliceFound, and Reuse -> Done ends a hit
+//   AskAboutPrefix -> PrefixAdvice;   KeepPrefix -> PrefixAdvice
 //   from the plugin, UnitFacts -> UnitPlan;   Question -> Answer
 //   Finish -> Done
 #pragma once
@@ -170,6 +171,78 @@ struct Reuse {
   static auto fields(auto& self) { return std::tie(self.harvest); }
 };
 
+// Answered by PrefixAdvice.
+struct AskAboutPrefix {
+  static constexpr uint8_t kKind = 'Y';
+  // One for each run of the unit's leading includes, shortest first.
+  std::vector<std::string> keys;
+  // The longest is to be precompiled whether or not that pays.
+  bool always = false;
+
+  static auto fields(auto& self) { return std::tie(self.keys, self.always); }
+};
+
+// A run of includes that has been precompiled.
+struct Prefix {
+  // If set, it was tried and cannot be.
+  std::string refusal{};
+  // As in a dependency file; empty if the options ask for none.
+  Arguments dependencies{};
+  std::vector<cache::Dependence> depends_on{};
+  uint64_t making_us = 0;
+  // The daemon's own proof that the file is as GCC wrote it.
+  std::string seal{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.refusal, self.dependencies, self.depends_on, self.making_us, self.seal);
+  }
+};
+
+struct PrefixAdvice {
+  static constexpr uint8_t kKind = 'y';
+  // How many of the keys the entry with this name covers, and how many a new one should.
+  uint32_t ready = 0;
+  std::string file{};
+  Prefix prefix{};
+  uint32_t to_make = 0;
+  // Why there is no longer one.
+  std::string note{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.ready, self.file, self.prefix, self.to_make, self.note);
+  }
+};
+
+// Answered by a new PrefixAdvice.
+struct KeepPrefix {
+  static constexpr uint8_t kKind = 'k';
+  uint32_t length = 0;
+  // The precompiled header, in the state folder. The daemon moves it.
+  std::string path{};
+  Prefix prefix{};
+  std::vector<cache::Observation> observations{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.length, self.path, self.prefix, self.observations);
+  }
+};
+
+struct PrefixReport {
+  // The result was made with the last advice's.
+  bool used = false;
+  // Its messages would differ with precompiled includes, or there were none at all.
+  bool tells_of_includes = false;
+  bool quiet = false;
+  // For each key: the part of the front end's time that a precompiled header would have saved.
+  std::vector<float> shares{};
+  // For `explain`.
+  std::string note{};
+
+  static auto fields(auto& self) {
+    return std::tie(self.used, self.tells_of_includes, self.quiet, self.shares, self.note);
+  }
+};
+
 // What a worker's compile has read of that machine. The answer is a Done, whose `miss` tells what
 // is different here. If nothing is, they count among the result's inputs.
 struct Vouch {
@@ -206,14 +279,15 @@ struct Finish {
   cache::Harvest harvest{};
   Cause unstored{};
   SliceReport slice{};
+  PrefixReport prefix{};
   // Why no worker compiled it, in spite of a prefix command.
   std::string kept_here{};
   bool stays_here = false;
 
   static auto fields(auto& self) {
     return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
-                    self.outcome, self.harvest, self.unstored, self.slice, self.kept_here,
-                    self.stays_here);
+                    self.outcome, self.harvest, self.unstored, self.slice, self.prefix,
+                    self.kept_here, self.stays_here);
   }
 };
 
@@ -310,8 +384,12 @@ struct Records {
   static constexpr uint8_t kKind = 'R';
   std::vector<CompileRecord> records;
   uint64_t next_position = 0;
+  // For `explain`: what became of the unit's leading includes.
+  std::string prefix_note{};
 
-  static auto fields(auto& self) { return std::tie(self.records, self.next_position); }
+  static auto fields(auto& self) {
+    return std::tie(self.records, self.next_position, self.prefix_note);
+  }
 };
 
 struct AskStatus {

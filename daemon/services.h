@@ -10,6 +10,7 @@
 #include "daemon/advice_cache.h"
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
+#include "daemon/prefix_advice.h"
 #include "daemon/shared_cache.h"
 #include "daemon/slice_advice.h"
 #include "report/timeline.h"
@@ -72,6 +73,7 @@ struct Services {
   AdviceCache advice;
   report::Timeline timeline;
   SliceAdviser slicing;
+  PrefixAdviser prefixes;
   std::map<std::string, protocol::CompilerSupport> compilers;
   // The outputs of the units for which a worker's result would be of no use.
   std::unordered_set<std::string> staying_here;

@@ -95,7 +95,8 @@ constexpr bool is_up_to_the_model(Reason reason) {
          reason == Reason::profile_hot || reason == Reason::inlines_hot;
 }
 
-// One decision for each function: pins first, then attributes, the profile and the model.
+// One decision for each function: pins first, then attributes, the profile and the model. In a link
+// the source is empty, and stands for any.
 std::vector<Decision> decide(const std::string& source, const UnitFacts& unit,
                              const Advice& advice);
 

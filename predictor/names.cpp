@@ -44,7 +44,8 @@ std::vector<std::string> names_of(const std::string& symbol) {
 }
 
 bool in_file(const std::string& file, const std::string& source) {
-  return file.empty() || matches_pattern(file, source) || matches_pattern("*/" + file, source);
+  return file.empty() || source.empty() || matches_pattern(file, source) ||
+         matches_pattern("*/" + file, source);
 }
 
 }  // namespace

@@ -159,6 +159,11 @@ void Profile::rate(const SampledBinary& binary, uint64_t all_samples) {
     Heat& heat = heat_[binary.functions[i].name];
     heat.tier = std::max(heat.tier, tiers[i]);
     heat.share += static_cast<float>(binary.functions[i].samples) / static_cast<float>(all_samples);
+    const std::string& name = binary.functions[i].name;
+    if (const size_t colon = name.rfind(':'); colon != std::string::npos) {
+      Heat& hottest = statics_[name.substr(colon + 1)];
+      hottest = {std::max(hottest.tier, heat.tier), std::max(hottest.share, heat.share)};
+    }
   }
 }
 
@@ -173,7 +178,8 @@ std::optional<Profile::Heat> Profile::find(const std::string& source, const Symb
   for (const std::string& name : names) {
     if (const auto found = heat_.find(name); found != heat_.end()) return found->second;
   }
-  return std::nullopt;
+  const auto namesake = source.empty() ? statics_.find(global) : statics_.end();
+  return namesake != statics_.end() ? std::optional(namesake->second) : std::nullopt;
 }
 
 }  // namespace mlwrap

@@ -51,6 +51,8 @@ class Profile {
   void rate(const SampledBinary& binary, uint64_t all_samples);
 
   std::unordered_map<std::string, Heat> heat_;
+  // By their names alone.
+  std::unordered_map<std::string, Heat> statics_;
   FunctionPatterns hot_;
   std::string id_;
 };

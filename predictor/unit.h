@@ -154,6 +154,17 @@ struct QuotedPaths {
   static auto fields(auto& self) { return std::tie(self.paths); }
 };
 
+// Sent in front of the outcome.
+struct Remarks {
+  static constexpr uint8_t kKind = 'r';
+  // A pragma is still in force whose effect a precompiled header does not keep.
+  bool lingering_pragma = false;
+  // The compiler proper has given a warning or an error.
+  bool diagnosed = false;
+
+  static auto fields(auto& self) { return std::tie(self.lingering_pragma, self.diagnosed); }
+};
+
 // Sent when the compiler proper ends.
 struct UnitOutcome {
   static constexpr uint8_t kKind = 'o';

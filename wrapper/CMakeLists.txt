@@ -27,8 +27,10 @@ add_library(mlwrap_wrapper STATIC
   farm/mirror.cpp
   farm/worker.cpp
   find_compiler.cpp
+  link_job.cpp
   one_shot.cpp
   pipeline.cpp
+  prefix_job.cpp
   probe.cpp
   slicing/finder.cpp
   slicing/slice_job.cpp

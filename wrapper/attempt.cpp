@@ -31,12 +31,17 @@ struct Channel {
   }
 };
 
-// Handles one message of the plugin's. Returns whether the channel is still of use.
+}  // namespace
+
 bool relay(int channel, const Finished& so_far, const DaemonClient::Relay& daemon,
            Attempt& attempt) {
   const auto message = receive_frame(channel);
   if (message && message->kind == UnitOutcome::kKind) {
     attempt.outcome = message->as<UnitOutcome>();
+    return true;
+  }
+  if (const auto remarks = message ? message->as<Remarks>() : std::nullopt) {
+    attempt.remarks = *remarks;
     return true;
   }
   if (auto quoted = message ? message->as<QuotedPaths>() : std::nullopt) {
@@ -69,8 +74,6 @@ bool relay(int channel, const Finished& so_far, const DaemonClient::Relay& daemo
   shutdown(channel, SHUT_RDWR);
   return false;
 }
-
-}  // namespace
 
 bool Attempt::tuned() const { return outcome ? outcome->refused_a_pass() : plan_skips_passes; }
 
@@ -121,8 +124,18 @@ Result<Attempt> attempt_compile(Command command, const Means& means,
   return attempt;
 }
 
+void count_functions(const Attempt& attempt, Counters& counters) {
+  if (!attempt.outcome) return;
+  for (const FunctionOutcome& function : attempt.outcome->functions) {
+    counters.add(Counter::functions);
+    if (function.refused_a_pass) counters.add(Counter::functions_tuned);
+    if (function.guards != 0) counters.add(Counter::functions_guarded);
+  }
+}
+
 std::optional<Counter> reason_to_retry(const Attempt& attempt) {
   const int status = attempt.finished.status();
+  if (attempt.precompiled && (attempt.betrays_prefix || status > 1)) return Counter::prefix_failure;
   // GCC exits with 1 for a fault in the source, and with 4 for one in itself.
   if (status > 1 || mentions_our_means(attempt.finished.err)) return Counter::own_trouble;
   if (attempt.sliced && (status != 0 || attempt.strayed_from_slice ||

@@ -32,6 +32,7 @@ struct Attempt {
   // Absent without the plugin, and if the compiler proper did not reach its end.
   std::optional<UnitOutcome> outcome;
   std::optional<Arguments> quoted_paths;
+  Remarks remarks;
   std::vector<CodeTree> trees;
   std::unique_ptr<cache::Trace> trace;
   // How much had been printed when the plugin asked for its plan, if it did.
@@ -41,6 +42,9 @@ struct Attempt {
   bool sliced = false;
   // The compiler did not read the files that the slicer had foreseen.
   bool strayed_from_slice = false;
+  bool precompiled = false;
+  // Something shows that it was.
+  bool betrays_prefix = false;
   uint64_t wall_us = 0;
   // Those of a job for a worker. The trace is then of the preprocessor alone.
   std::optional<cache::Outputs> outputs;
@@ -56,6 +60,12 @@ struct Attempt {
 // Runs the compiler with its output held back, and relays between the plugin and the daemon.
 Result<Attempt> attempt_compile(Command command, const Means& means,
                                 const DaemonClient::Relay& daemon);
+
+// Handles one message of the plugin's. Returns whether the channel is still of use.
+bool relay(int channel, const Finished& so_far, const DaemonClient::Relay& daemon,
+           Attempt& attempt);
+
+void count_functions(const Attempt& attempt, Counters& counters);
 
 // Why the user's own command must be run instead, unless status and messages are sure to be the
 // plain compiler's.

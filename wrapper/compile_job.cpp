@@ -41,25 +41,16 @@ CompileJob::CompileJob(const Command& command, const gcc::Compile& compile,
       settings_(settings),
       folder_(folder),
       counters_(counters),
+      begin_(begin_for(command, compile, settings)),
       daemon_(folder, settings.number(Setting::idle_seconds)) {
   auto [call, destinations, leads] = gcc::describe_for_cache(command, compile);
   destinations_ = std::move(destinations);
   leads_ = std::move(leads);
   const bool cached = settings.enabled(Setting::cache);
-  begin_ = {.compiler = compiler_identity(command, compile, PluginSupply::of(settings)),
-            .source = source,
-            .output = real_path(compile.output),
-            .policy = settings.policy(),
-            .profile = settings.text(Setting::profile),
-            .modes = settings.text(Setting::modes),
-            .model = settings.text(Setting::model),
-            .sample = settings.number(Setting::sample),
-            .extras = settings.text(Setting::extras),
-            .call = std::move(call),
-            .depends_on = {leads_.depends_on.begin(), leads_.depends_on.end()},
-            .stores = cached && !settings.enabled(Setting::read_only),
-            .max_bytes = cache_limit(settings),
-            .started_us = started_us_};
+  begin_.source = source;
+  begin_.call = std::move(call);
+  begin_.depends_on.assign_range(leads_.depends_on);
+  begin_.stores = cached && !settings.enabled(Setting::read_only);
   if (cached) begin_.remote = remote::Address::of(settings);
   if (compile.family == Family::xl) prepare_for_xl();
   if (!cached || settings.enabled(Setting::recache)) {
@@ -209,6 +200,12 @@ Result<Attempt> CompileJob::attempt() {
   const auto pages = slicing_ ? slicing_->pages() : std::vector<slicer::Page>();
   if (auto farmed = attempt_elsewhere(pages)) return std::move(*farmed);
   Means all = means();
+  if (compile_.language == gcc::Language::cxx && compile_.family == Family::gcc && !all.trees) {
+    prefix_.emplace(
+        PrefixJob::Call{command_, compile_, begin_, destinations_, folder_, daemon_, counters_});
+    if (auto made = prefix_->attempt(all, settings_.text(Setting::precompile)))
+      return std::move(*made);
+  }
   std::optional<slicer::Overlay> overlay;
   if (!pages.empty()) all.overlay = &overlay.emplace(pages);
   auto made = attempt_compile(command_, all, daemon_.relay());
@@ -230,6 +227,7 @@ void CompileJob::gather(const Attempt& attempt, const Attempt& kept, protocol::F
   auto events = kept.trace ? kept.trace->events() : std::vector<cache::Event>();
   if (slicing_ && !events.empty()) slicing_->add_inputs(events);
   if (xl_) xl_->sift(events);
+  if (kept.precompiled && !events.empty()) prefix_->amend(events, leads_);
   auto harvest = kept.outputs ? cache::harvest(events, *kept.outputs, begin_.call, leads_)
                               : cache::harvest(std::move(events), kept.finished, begin_.call,
                                                destinations_, leads_);
@@ -262,6 +260,7 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
       stays_here_ || (opening_.stays_here && (!succeeded || !result->finished.err.empty()));
   if (slicing_ && succeeded) slicing_->conclude(*result, doubt == Counter::slice_failure);
   if (result != nullptr) gather(attempt, *result, report);
+  if (prefix_) report.prefix = prefix_->report(result);
   if (slicing_) report.slice = slicing_->report(result, report.harvest);
   const auto done = daemon_.ask<protocol::Done>(report);
   if (slicing_) {
@@ -280,12 +279,9 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
 }
 
 void CompileJob::count(const Attempt& attempt) {
+  if (attempt.precompiled) counters_.add(Counter::precompiled);
   if (attempt.sliced) counters_.add(Counter::sliced);
-  for (const FunctionOutcome& function : attempt.outcome.value_or(UnitOutcome{}).functions) {
-    counters_.add(Counter::functions);
-    if (function.refused_a_pass) counters_.add(Counter::functions_tuned);
-    if (function.guards != 0) counters_.add(Counter::functions_guarded);
-  }
+  count_functions(attempt, counters_);
   if (!may_skip_passes(settings_.policy())) return;
   if (means().cheap_flags) counters_.add(Counter::rewritten);
   if (attempt.tuned()) {

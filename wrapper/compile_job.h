@@ -5,6 +5,7 @@
 #include "integrations/gcc/cache_call.h"
 #include "wrapper/attempt.h"
 #include "wrapper/find_compiler.h"
+#include "wrapper/prefix_job.h"
 #include "wrapper/slicing/slice_job.h"
 #include "wrapper/xl_job.h"
 
@@ -44,13 +45,14 @@ class CompileJob {
   const Settings& settings_;
   const StateFolder& folder_;
   Counters& counters_;
-  uint64_t started_us_ = unix_us();
+  protocol::Begin begin_;
   DaemonClient daemon_;
   cache::Destinations destinations_;
   cache::Leads leads_;
-  protocol::Begin begin_;
+
   protocol::Opening opening_;
   std::optional<XlJob> xl_;
+  std::optional<PrefixJob> prefix_;
   std::optional<SliceJob> slicing_;
   // If there is no such job.
   std::string not_sliced_;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "wrapper/compile_job.h"
+#include "wrapper/link_job.h"
 #include "wrapper/one_shot.h"
 
 namespace mlwrap {
@@ -27,7 +28,8 @@ std::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
   const auto attempt = job.attempt();
   if (!attempt) return std::unexpected(Counter::no_resources);
   const auto doubt = reason_to_retry(*attempt);
-  const bool storable = doubt == Counter::late_message || doubt == Counter::slice_failure;
+  const bool storable = doubt == Counter::late_message || doubt == Counter::slice_failure ||
+                        doubt == Counter::prefix_failure;
   const auto retry = storable ? job.attempt_plainly() : failure("");
   const bool retry_stands = retry && !reason_to_retry(*retry);
   job.record(*attempt, doubt, retry_stands ? &*retry : nullptr);
@@ -41,7 +43,11 @@ std::expected<Finished, Counter> compile(CompileJob& job, Counters& counters) {
 void try_to_help(const CompilerCall& call) {
   auto parsed = call.parse();
   const std::string source = parsed ? real_path(parsed->source) : "";
-  const Settings settings = Settings::load(source);
+  auto link = parsed.error_or(Counter::hits) == Counter::link && call.family() == Family::gcc
+                  ? gcc::parse_optimising_link(call.command.options())
+                  : std::nullopt;
+  const Settings settings = Settings::load(link ? working_folder() + "/" : source);
+  if (!settings.status() || !may_skip_passes(settings.policy())) link.reset();
   if (settings.enabled(Setting::disable)) return;
   if (parsed && !settings.status()) {
     complain(settings.status().error());
@@ -50,11 +56,12 @@ void try_to_help(const CompilerCall& call) {
   const auto folder = StateFolder::open(settings);
   if (!folder) return;
   Counters counters(*folder);
-  if (!parsed) return counters.add(parsed.error());
+  if (!parsed && !link) return counters.add(parsed.error());
 
   const auto result = [&] {
     OneShot one_shot(settings);
     const BeforeDying tidy([&] { one_shot.end(true); });
+    if (link) return link_with_modes(call.command, *link, settings, *folder, counters);
     CompileJob job(call.command, *parsed, source, settings, *folder, counters);
     return compile(job, counters);
   }();

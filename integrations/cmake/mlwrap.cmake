@@ -8,7 +8,10 @@ if(NOT MLWRAP_PROGRAM)
 endif()
 
 foreach(mlwrap_language C CXX ASM)
-  if(NOT CMAKE_${mlwrap_language}_COMPILER_LAUNCHER)
-    set(CMAKE_${mlwrap_language}_COMPILER_LAUNCHER "${MLWRAP_PROGRAM}")
-  endif()
+  # With -flto, the optimiser runs in the link.
+  foreach(mlwrap_tool COMPILER LINKER)
+    if(NOT CMAKE_${mlwrap_language}_${mlwrap_tool}_LAUNCHER)
+      set(CMAKE_${mlwrap_language}_${mlwrap_tool}_LAUNCHER "${MLWRAP_PROGRAM}")
+    endif()
+  endforeach()
 endforeach()

@@ -1,5 +1,6 @@
 add_library(mlwrap_gcc STATIC
-  cache_call.cpp command_line.cpp farming.cpp plugin_builder.cpp response_files.cpp slicing.cpp)
+  cache_call.cpp command_line.cpp farming.cpp plugin_builder.cpp prefixes.cpp
+  response_files.cpp slicing.cpp)
 target_link_libraries(mlwrap_gcc PUBLIC mlwrap_cache mlwrap_slicer)
 
 add_compiler_module(mlwrap_pages mlwrap_pages huge_pages.cpp)

@@ -68,6 +68,26 @@ class Parser {
     return std::move(compile_);
   }
 
+  std::optional<Compile> parse_link(std::span<const std::string> words) {
+    while (!words.empty() && !bypass_) words = words.subspan(take(words));
+    const auto is_partial = [](const Argument& one) {
+      return one.name == "-r" || one.name.starts_with("-flinker-output=");
+    };
+    if (compile_.output.empty()) compile_.output = "a.out";
+    // A link may be repeated, so it must not use up its input.
+    const auto is_used_up = [](const Argument& one) {
+      return one.name.empty() && is_special(one.value);
+    };
+    if (bypass_ || !default_suffix_.empty() || !compile_.link_time_optimised ||
+        !compile_.suits_plugin || is_special(compile_.output) ||
+        std::ranges::any_of(compile_.arguments, is_partial) ||
+        std::ranges::any_of(compile_.arguments, is_used_up)) {
+      return std::nullopt;
+    }
+    compile_.language = Language::c;
+    return std::move(compile_);
+  }
+
  private:
   // Returns how many words it used.
   size_t take(std::span<const std::string> words) {
@@ -173,6 +193,14 @@ std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,
   const auto expanded = expand_response_files(arguments, syntax.file_option);
   if (!expanded) return std::unexpected(Counter::unsupported_option);
   return Parser(syntax).parse(*expanded);
+}
+
+std::optional<Compile> parse_optimising_link(const Arguments& arguments) {
+  const Syntax syntax;
+  const auto expanded = expand_response_files(arguments, "");
+  const auto asks_for_it = [](const std::string& word) { return word.starts_with("-flto"); };
+  if (!expanded || std::ranges::none_of(*expanded, asks_for_it)) return std::nullopt;
+  return Parser(syntax).parse_link(*expanded);
 }
 
 }  // namespace mlwrap::gcc

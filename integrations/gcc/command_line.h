@@ -53,4 +53,7 @@ bool is_special(const std::string& path);
 std::expected<Compile, Counter> parse_command_line(const Arguments& arguments,
                                                    const Syntax& syntax = {});
 
+// Nothing unless it is a link with -flto that makes a whole program or library. It has no source.
+std::optional<Compile> parse_optimising_link(const Arguments& arguments);
+
 }  // namespace mlwrap::gcc

@@ -256,6 +256,9 @@ inline constexpr std::array kOptions{
     OptionRow{"-target", Form::separate},
 };
 
+// Patterns of options that differ from unit to unit, and mean nothing to the front end.
+inline constexpr std::array kPerUnit{"-frandom-seed=*", "-Wa,*"};
+
 // With one of these set, GCC appends to a file or compiles twice.
 inline constexpr std::array kUnsupportedVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES",
                                                   "GCC_COMPARE_DEBUG"};

@@ -8,6 +8,10 @@ namespace mlwrap::gcc {
 // Without it the plugin only checks that it fits the compiler.
 inline constexpr const char* kChannelVariable = "MLWRAP_PLUGIN_CHANNEL";
 
+// In a link, in place of that: the abstract name of a socket, to which each process that optimises
+// a part of the program connects.
+inline constexpr const char* kLinkVariable = "MLWRAP_PLUGIN_LINK";
+
 // 1 if the plugin is to send the trees of every function and loop.
 inline constexpr const char* kTreesVariable = "MLWRAP_PLUGIN_TREES";
 

@@ -32,9 +32,6 @@ constexpr auto kUnsliceable = std::to_array<const char*>({
 });
 // clang-format on
 
-// Options that differ from unit to unit, and mean nothing to the front end.
-constexpr std::array kPerUnit{"-frandom-seed=*", "-Wa,*"};
-
 constexpr std::array kAllocationWarnings{"-W", "-Wextra", "-Werror=extra", "-Walloc-size",
                                          "-Werror=alloc-size"};
 constexpr std::array kPackingWarnings{"-Waddress-of-packed-member",
@@ -44,10 +41,6 @@ constexpr std::array kSurveyingWarnings{"implicit-function-declaration", "implic
                                         "builtin-declaration-mismatch"};
 
 constexpr std::string_view kBuiltinMark = "mlwrap_has ";
-
-bool matches_any(const auto& patterns, const std::string& word) {
-  return std::ranges::any_of(patterns, [&](const char* one) { return matches_pattern(one, word); });
-}
 
 std::string directive_for(const Argument& macro) {
   if (macro.name == "-U") return "#undef " + macro.value + "\n";

@@ -35,7 +35,9 @@ Result<size_t> verify(const StateFolder& folder, DaemonClient& daemon) {
   for (size_t shard = 0; shard < cache::kShards; ++shard) {
     for (const std::string& name : cache::list_shard(entries, shard, false)) {
       const std::string path = cache::entry_path(entries, name);
-      if (!is_whole(path) && unlink(path.c_str()) == 0) ++damaged;
+      if (!name.starts_with(cache::kPrecompiledMark) && !is_whole(path) &&
+          unlink(path.c_str()) == 0)
+        ++damaged;
     }
     if (!daemon.ask<CacheState>(TendCache{.survey = shard})) return daemon.as_failure();
   }

@@ -128,7 +128,7 @@ Json to_json(const CompileRecord& record) {
           {"functions", std::move(functions)}};
 }
 
-void print_table(const CompileRecord& record) {
+void print_table(const CompileRecord& record, const std::string& prefix_note) {
   const auto ms = [](uint64_t us) { return static_cast<double>(us) / 1000; };
   std::print(
       "{} -> {}\n{}, policy {}: {}\n", record.source, record.output, local_time(record.unix_us),
@@ -136,7 +136,8 @@ void print_table(const CompileRecord& record) {
       record.restored ? "a hit, restored from the cache" : kEndings[index_of(record.ending)].help);
   print_cause("Missed", record.miss);
   print_cause("Not stored", record.unstored);
-  print_slice(record.slice);
+  if (prefix_note.empty()) print_slice(record.slice);
+  if (!prefix_note.empty()) std::println("Includes: {}", prefix_note);
   if (!record.discarded_messages.empty()) {
     std::print("The discarded compile printed:\n{}\n", record.discarded_messages);
   }
@@ -200,9 +201,11 @@ Result<> explain(const ExplainOptions& options) {
   const CompileRecord& record = found->records.front();
   if (!options.export_folder.empty()) return export_modes(record, options.export_folder);
   if (options.json) {
-    std::print("{}", to_text(to_json(record)));
+    Json json = to_json(record);
+    json["includes"] = found->prefix_note;
+    std::print("{}", to_text(json));
   } else {
-    print_table(record);
+    print_table(record, found->prefix_note);
   }
   return {};
 }

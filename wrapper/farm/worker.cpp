@@ -153,11 +153,9 @@ class Worker {
                    const cache::Call& call) {
     if (events.empty() || yield_.output.empty()) return decline("it could not be followed there");
     std::erase_if(events, [&](const cache::Event& event) {
-      const auto is_it = [&](const char* pattern) {
-        return matches_pattern(pattern, std::string(name_of(event.name)));
-      };
       return cache::lies_in(event.name, mirror) ||
-             (event.act == cache::Act::loaded && std::ranges::any_of(kSystemLibraries, is_it));
+             (event.act == cache::Act::loaded &&
+              matches_any(kSystemLibraries, std::string(name_of(event.name))));
     });
     const auto observed = cache::observe(events, call);
     if (!observed)

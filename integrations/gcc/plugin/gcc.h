@@ -24,6 +24,7 @@
 #include <gcc-plugin.h>
 #include <bversion.h>
 #include <tree.h>
+#include <c-family/c-common.h>
 #include <tree-pass.h>
 #include <context.h>
 #include <pass_manager.h>

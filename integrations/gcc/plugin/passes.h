@@ -28,6 +28,7 @@ struct PassRow {
 // - ccp2, objsz and fab resolve fortify checks and builtins; the last round of dead code
 //   elimination, which is dce7 until GCC 12 and then cddce3, removes what they orphan.
 // - local-pure-const2 finds functions that never return, and so removes what follows their calls.
+// - waccess3 gives its warnings even at -O0.
 // - tailr2 and tailc keep stacks flat.
 // Others must share a property: bbro repairs what bbpart leaves, and vect what ifcvt leaves.
 inline constexpr std::array kPasses{
@@ -125,7 +126,6 @@ inline constexpr std::array kPasses{
     PassRow{"tree-uninit1", Property::latewarn, 1},
     PassRow{"tree-modref2", Property::summary, 1},
     PassRow{"tree-uncprop1", Property::scals, 1},
-    PassRow{"tree-waccess3", Property::latewarn, 1, 12},
 
     PassRow{"rtl-cse1", Property::cse, 1},
     PassRow{"rtl-fwprop1", Property::fwprop, 1},

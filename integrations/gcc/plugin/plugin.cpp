@@ -1,6 +1,8 @@
 // The GCC plugin's entry point. It holds no model: the daemon chooses each function's mode, and
 // the plugin measures, guards, applies and times.
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 #include <csignal>
 
@@ -24,6 +26,23 @@ namespace {
 int number_in(const char* variable) {
   const char* text = getenv(variable);
   return text != nullptr ? static_cast<int>(strtol(text, nullptr, 10)) : 0;
+}
+
+bool is_a_link() { return strcmp(lang_hooks.name, "GNU GIMPLE") == 0; }
+
+// Zero if this process has nobody to talk to. In a link, those that only divide the work have not.
+int find_channel() {
+  if (!is_a_link()) return number_in(mlwrap::gcc::kChannelVariable);
+  const char* name = getenv(mlwrap::gcc::kLinkVariable);
+  if (name == nullptr || flag_wpa != nullptr) return 0;
+  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+  const size_t size =
+      std::string_view(name).copy(&address.sun_path[1], sizeof address.sun_path - 1);
+  const int channel = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  return connect(channel, reinterpret_cast<sockaddr*>(&address),
+                 offsetof(sockaddr_un, sun_path) + 1 + size) == 0
+             ? channel
+             : 0;
 }
 
 // GCC lists its options in DW_AT_producer, -frecord-gcc-switches and -fverbose-asm.
@@ -50,7 +69,7 @@ void start(const char* name, int channel) {
   // The driver does not pass on the signal that ends it.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   static Session session(channel, number_in(mlwrap::gcc::kTreesVariable) != 0);
-  watch_quoted_paths();
+  if (!is_a_link()) watch_quoted_paths();
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, call<&Session::end_front_end>, &session);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, call<&Session::ask_for_plan>, &session);
   register_callback(name, PLUGIN_ALL_PASSES_START, call<&Session::begin_function>, &session);
@@ -72,7 +91,7 @@ void start(const char* name, int channel) {
   static struct plugin_info about{MLWRAP_VERSION, "chooses passes for each function"};
   register_callback(plugin_info->base_name, PLUGIN_INFO, nullptr, &about);
   plugin::hide_own_option(plugin_info->full_name);
-  if (const int channel = plugin::number_in(mlwrap::gcc::kChannelVariable); channel > 0) {
+  if (const int channel = plugin::find_channel(); channel > 0) {
     plugin::start(plugin_info->base_name, channel);
   }
   return 0;

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "integrations/gcc/plugin/gcc.h"
+#include "integrations/gcc/plugin/front_end.h"
 
 namespace mlwrap::plugin {
 namespace {

@@ -5,16 +5,37 @@
 #include "integrations/gcc/plugin/measure.h"
 #include "integrations/gcc/plugin/quoted_paths.h"
 
-#include "integrations/gcc/plugin/gcc.h"
+#include "integrations/gcc/plugin/front_end.h"
 
 namespace mlwrap::plugin {
+namespace {
+
+// A link reads each body only when its turn comes. A clone has its original's.
+void load_bodies() {
+  cgraph_node* node = nullptr;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+    cgraph_node* original = node;
+    while (original->clone_of != nullptr) original = original->clone_of;
+    if (DECL_STRUCT_FUNCTION(original->decl) == nullptr) original->get_untransformed_body();
+  }
+}
+
+bool a_pragma_lingers() {
+  return maximum_field_alignment != static_cast<unsigned>(initial_max_fld_align) * BITS_PER_UNIT ||
+         visibility_options.inpragma != 0 || current_optimize_pragma != NULL_TREE ||
+         current_target_pragma != NULL_TREE;
+}
+
+}  // namespace
 
 void Session::end_front_end() {
-  if (const auto paths = quoted_paths()) send_bytes(channel_, Frame::of(*paths).bytes());
+  if (const auto paths = in_lto_p ? std::nullopt : quoted_paths())
+    send_bytes(channel_, Frame::of(*paths).bytes());
   outcome_.front_end_us = stopwatch_.lap_us();
 }
 
 void Session::ask_for_plan() {
+  if (in_lto_p) load_bodies();
   std::vector<cgraph_node*> nodes;
   cgraph_node* node = nullptr;
   FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
@@ -52,6 +73,12 @@ void Session::sign_object() const {
   }
 }
 
-void Session::report() const { send_bytes(channel_, Frame::of(outcome_).bytes()); }
+void Session::report() {
+  const bool precompiling = !in_lto_p && pch_file != nullptr;
+  if (precompiling) end_front_end();
+  const Remarks remarks{.lingering_pragma = precompiling && a_pragma_lingers(),
+                        .diagnosed = warningcount + werrorcount + errorcount > 0};
+  send_bytes(channel_, Frame::of(remarks).bytes() + Frame::of(outcome_).bytes());
+}
 
 }  // namespace mlwrap::plugin

@@ -22,7 +22,7 @@ class Session {
   }
   void end_function();
   void sign_object() const;
-  void report() const;
+  void report();
 
  private:
   int channel_;

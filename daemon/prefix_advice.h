@@ -1,0 +1,32 @@
+// Decides from the timings of earlier compiles when a run of includes that units share is worth
+// precompiling: once that would already have paid.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+
+namespace mlwrap {
+
+class PrefixAdviser {
+ public:
+  // `unit` did without the run, and so lost this time. What it did load took `base_us` to make.
+  void learn(const std::string& key, const std::string& unit, double lost_us, double base_us);
+  [[nodiscard]] bool pays(const std::string& key) const;
+
+  // While the result lives, nobody else is to make it. Null if somebody already does.
+  std::shared_ptr<void> claim(const std::string& key);
+
+ private:
+  struct Run {
+    size_t first_unit = 0;
+    bool shared = false;
+    double lost_us = 0;
+    double cost_us = 0;
+    std::weak_ptr<void> maker{};
+  };
+
+  std::unordered_map<std::string, Run> runs_;
+};
+
+}  // namespace mlwrap

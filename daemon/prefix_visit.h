@@ -1,0 +1,41 @@
+// One C++ compile's dealings with precompiled includes. Each run of them is two files of the cache:
+// what GCC wrote, and an entry that holds its inputs.
+#pragma once
+
+#include "cache/inputs.h"
+#include "daemon/services.h"
+
+namespace mlwrap {
+
+class PrefixVisit {
+ public:
+  // The references must outlive it.
+  PrefixVisit(Services& services, const protocol::Begin& request,
+              protocol::AskAboutPrefix question);
+
+  // `miss` is why the unit has missed.
+  protocol::PrefixAdvice advise(const Cause& miss);
+  protocol::PrefixAdvice keep(protocol::KeepPrefix made);
+
+  // Gives the inputs of the includes that the result was made with, if any.
+  std::vector<cache::Input> finish(const protocol::PrefixReport& report, uint64_t front_end_us);
+
+ private:
+  void find();
+  [[nodiscard]] bool is_being_edited();
+  [[nodiscard]] std::string key_of(size_t length) const;
+  [[nodiscard]] std::string file_of(size_t length) const;
+  [[nodiscard]] std::string seal_of(const std::string& file) const;
+
+  Services& services_;
+  const protocol::Begin& request_;
+  const protocol::AskAboutPrefix question_;
+  cache::Inspector inspector_;
+  protocol::PrefixAdvice advice_;
+  std::vector<cache::Input> inputs_;
+  // This and all longer ones cannot be precompiled.
+  size_t refused_ = SIZE_MAX;
+  std::shared_ptr<void> claim_;
+};
+
+}  // namespace mlwrap

@@ -1,0 +1,153 @@
+#include "integrations/gcc/prefixes.h"
+
+#include <optional>
+
+#include "base/text.h"
+
+namespace mlwrap::gcc {
+namespace {
+
+constexpr size_t kMostCuts = 256;
+
+// clang-format off
+constexpr auto kUnprecompilable = std::to_array<const char*>({
+    // All macros or includes show in the result or in the messages.
+    "-g3", "-ggdb3", "-W*unused-macros", "-H", "-fanalyzer",
+    // Text is read in another way, or something else comes first.
+    "-trigraphs", "-fpreprocessed", "-fdirectives-only", "-finput-charset=*", "-fpch-*", "-remap",
+    "-I-", "-imacros*", "-MG", "-Xpreprocessor*", "-Wp,*,-[!DU]*", "-Wp,-[!DUM]*", "-fopenmp*",
+    "-fopenacc*", "-fdiagnostics-format=*", "-*__BASE_FILE__*",
+});
+// clang-format on
+
+// A line with its continuations. A block comment that it leaves open, or a way to end a line that
+// people do not use, makes it unreadable.
+std::optional<std::string_view> logical_line(std::string_view text) {
+  size_t end = 0;
+  for (bool continued = true; continued && end < text.size();) {
+    const size_t start = end;
+    end = std::min(text.find('\n', start), text.size() - 1) + 1;
+    std::string_view line = text.substr(start, end - start);
+    for (const char last : {'\n', '\r'}) {
+      if (line.ends_with(last)) line.remove_suffix(1);
+    }
+    continued = line.ends_with('\\');
+    if (contains(line, "\r") || contains(line, "??") || continued != trimmed(line).ends_with('\\'))
+      return std::nullopt;
+  }
+  return text.substr(0, end);
+}
+
+bool leaves_comment_open(std::string_view line) {
+  const size_t open = line.rfind("/*");
+  return open != std::string_view::npos && line.find("*/", open + 2) == std::string_view::npos;
+}
+
+// Gives the offset of what follows, or npos.
+size_t skip_space_and_comments(std::string_view text, size_t at) {
+  while ((at = text.find_first_not_of(" \t\r\n", at)) != std::string_view::npos) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("//")) {
+      const auto line = logical_line(rest);
+      if (!line) return std::string_view::npos;
+      at += line->size();
+    } else if (rest.starts_with("/*")) {
+      const size_t end = rest.find("*/", 2);
+      if (end == std::string_view::npos || contains(rest.substr(0, end), "*\\"))
+        return std::string_view::npos;
+      at += end + 2;
+    } else {
+      break;
+    }
+  }
+  return at;
+}
+
+}  // namespace
+
+std::vector<Cut> leading_includes(std::string_view source) {
+  std::vector<Cut> cuts;
+  Cut next;
+  int depth = 0;
+  bool includes = false;
+  size_t at = source.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  while ((at = skip_space_and_comments(source, at)) != std::string_view::npos &&
+         source[at] == '#' && cuts.size() < kMostCuts) {
+    const std::string_view line = logical_line(source.substr(at)).value_or("");
+    if (!line.ends_with('\n') || leaves_comment_open(line) || contains(line, "__LINE__") ||
+        contains(line, "FILE_"))
+      break;
+    std::string_view rest = trimmed(line.substr(1));
+    const std::string_view name = rest.substr(0, rest.find_first_of(" \t<\"(!/"));
+    rest = trimmed(rest.substr(name.size()));
+    if (is_among(std::array{"if", "ifdef", "ifndef"}, name)) {
+      ++depth;
+    } else if (name == "endif" && depth > 0) {
+      --depth;
+    } else if (name == "include") {
+      const bool literal = rest.starts_with('<') || rest.starts_with('"');
+      if (!std::exchange(includes, true) && literal)
+        next.header = rest.substr(1, rest.find_first_of(">\"", 1) - 1);
+      next.looks_beside |= !rest.starts_with('<');
+    } else if (name != "define" && name != "undef" &&
+               (depth == 0 || !is_among(std::array{"else", "elif", "error"}, name))) {
+      break;
+    }
+    next.looks_beside |= name.ends_with("if") && name != "endif";
+    next.directives += line;
+    next.places.emplace_back(at, line.size());
+    at += line.size();
+    if (depth == 0 && std::exchange(includes, false)) cuts.push_back(std::exchange(next, {}));
+  }
+  return cuts;
+}
+
+std::string without(std::string source, std::span<const Cut> cuts) {
+  for (const Cut& cut : cuts) {
+    for (const auto& [start, size] : cut.places) {
+      std::ranges::replace_if(
+          std::span(source).subspan(start, size), [](char c) { return c != '\n'; }, ' ');
+    }
+  }
+  return source;
+}
+
+Result<PrefixOptions> prefix_options(const Compile& compile) {
+  if (compile.link_time_optimised) return failure("it has -flto");
+  PrefixOptions options;
+  for (const auto& [effect, name, value, words] : compile.arguments) {
+    const std::string word = name + value;
+    if (effect == Effect::embeds_place || effect == Effect::toolchain ||
+        (effect == Effect::preprocessor && contains(value, "-M")) ||
+        (effect == Effect::language && value == "c++-cpp-output") ||
+        (name.empty() ? value.ends_with(".ii") : matches_any(kUnprecompilable, word))) {
+      return failure("it has " + quoted(word));
+    }
+    if (name.empty() || concerns_outputs(effect) || effect == Effect::language) continue;
+    (effect == Effect::include_file ? options.forced_includes : options.common).append_range(words);
+    if (!matches_any(kPerUnit, word) && effect != Effect::module_mapper)
+      options.family.append_range(words);
+  }
+  return options;
+}
+
+bool may_include_itself(std::string_view source, std::string_view name) {
+  return std::ranges::any_of(split(source, '\n'), [&](std::string_view line) {
+    return trimmed(line).starts_with('#') &&
+           (contains(line, name) || (contains(line, "include") && contains(line, "FILE_")));
+  });
+}
+
+bool depends_on_main_file(std::string_view text) {
+  const auto has = [&](std::string_view part) {
+    return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
+  };
+  return has("__BASE_FILE__") || has("pragma interface") || has("pragma implementation");
+}
+
+bool tells_of_includes(std::string_view messages) {
+  return contains(messages, kPrefixName) || contains(messages, "#include") ||
+         contains(messages, "included from");
+}
+
+}  // namespace mlwrap::gcc

@@ -1,0 +1,53 @@
+// The directives with which a C++ source starts, which can be precompiled (docs/cxx.md).
+#pragma once
+
+#include "base/result.h"
+#include "integrations/gcc/command_line.h"
+
+namespace mlwrap::gcc {
+
+// It names every file of ours that such a compile sees, so messages and objects can be searched for
+// it.
+inline constexpr std::string_view kPrefixName = "mlwrap-prefix";
+
+// A place after an #include, outside any condition and before any token.
+struct Cut {
+  // The directives since the last cut.
+  std::string directives;
+  // Where they are in the source, as offsets and sizes.
+  std::vector<std::pair<size_t, size_t>> places;
+  // The first header that they name; empty if a macro does.
+  std::string header;
+  // They may look for a header beside the source.
+  bool looks_beside = false;
+};
+
+// It stops at anything that it is not sure of.
+std::vector<Cut> leading_includes(std::string_view source);
+
+// The source without those directives. All else keeps its line and column.
+std::string without(std::string source, std::span<const Cut> cuts);
+
+// The options, less the source and those for the outputs.
+struct PrefixOptions {
+  Arguments common;
+  // These are precompiled in front of the source's own includes.
+  Arguments forced_includes;
+  // The same, less those that differ between units and mean nothing to the parser.
+  Arguments family;
+};
+
+// The error says why its includes cannot be precompiled.
+Result<PrefixOptions> prefix_options(const Compile& compile);
+
+// Its second reading would lack the directives too.
+bool may_include_itself(std::string_view source, std::string_view name);
+
+// Whether a header with this text would mean something else in front of another main file.
+bool depends_on_main_file(std::string_view text);
+
+// Whether messages like these would differ with precompiled includes: they tell where a header was
+// included, or where one should be.
+bool tells_of_includes(std::string_view messages);
+
+}  // namespace mlwrap::gcc
