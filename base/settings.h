@@ -120,7 +120,7 @@ inline constexpr std::array kSettings{
     SettingRow{Setting::disable, "disable", ValueKind::toggle, SetBy::user, "false",
                "run the plain compiler, and touch nothing"},
     SettingRow{Setting::cheap_process, "cheap_process", ValueKind::toggle, SetBy::user, "true",
-               "give the compiler huge pages"},
+               "give the compiler huge pages, and the C++ parser a larger heap"},
     SettingRow{Setting::idle_seconds, "idle_seconds", ValueKind::number, SetBy::user, "300",
                "how long the daemon stays after its last client"},
     SettingRow{Setting::one_shot, "one_shot", ValueKind::toggle, SetBy::user, "false",

@@ -34,8 +34,10 @@ class CompileLog {
     std::string text{};
     // Its includes are not to be precompiled, until it prints nothing.
     bool spoiled = false;
+    // How often in a row it has been compiled because only its source had changed.
+    uint32_t edits = 0;
 
-    static auto fields(auto& self) { return std::tie(self.text, self.spoiled); }
+    static auto fields(auto& self) { return std::tie(self.text, self.spoiled, self.edits); }
   };
   PrefixNote prefix_note(const std::string& output);
   void set_prefix_note(const std::string& output, const PrefixNote& note);

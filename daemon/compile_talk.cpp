@@ -141,15 +141,6 @@ protocol::PrefixAdvice CompileTalk::keep(protocol::KeepPrefix made) {
   return prefix_ ? prefix_->keep(std::move(made)) : protocol::PrefixAdvice{};
 }
 
-void CompileTalk::note_prefix(const protocol::Finish& report) {
-  const protocol::PrefixReport& prefix = report.prefix;
-  if (prefix.note.empty()) return;
-  const bool was_spoiled = services_.log.prefix_note(request_.output).spoiled;
-  services_.log.set_prefix_note(
-      request_.output, {prefix.note, prefix.tells_of_includes || (was_spoiled && !prefix.quiet)});
-  if (prefix_) visit_.inherit(prefix_->finish(prefix, record_.outcome.front_end_us));
-}
-
 protocol::Done CompileTalk::vouch(std::vector<cache::Input> inputs) {
   return {.saved_us = 0, .miss = visit_.vouch(std::move(inputs)), .unstored = {}};
 }
@@ -208,7 +199,11 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   // retry.
   record_.slice.spoiled |= was_spoiled_ && remembered_;
   services_.slicing.learn(family_, record_);
-  note_prefix(report);
+  if (prefix_) {
+    visit_.inherit(prefix_->finish(report.prefix, record_.outcome.front_end_us));
+  } else if (!report.prefix.note.empty()) {
+    services_.log.set_prefix_note(request_.output, {report.prefix.note});
+  }
   if (remote_) remote_->note_compile(report.wall_us);
   services_.staying_here.erase(request_.output);
   if (report.stays_here && services_.staying_here.size() < kMostStayingHere)

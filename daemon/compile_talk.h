@@ -41,7 +41,7 @@ class CompileTalk {
   bool must_wait();
   void claim_output();
   void store(const CompileRecord& record);
-  void note_prefix(const protocol::Finish& report);
+
   void note_hit();
   void note_times();
   [[nodiscard]] std::string extras_digest() const;

@@ -6,8 +6,8 @@ namespace mlwrap {
 namespace {
 
 constexpr size_t kMostRuns = 200'000;
-// Precompiling takes so many times as long as parsing, and starting GCC comes on top.
-constexpr double kCostOverParsing = 2;
+// Precompiling takes so many times as long as one use saves, and starting GCC comes on top.
+constexpr double kCostInUses = 4;
 constexpr double kFixedCostUs = 50'000;
 // Loading, and the daemon's work.
 constexpr double kUseCostUs = 25'000;
@@ -21,7 +21,7 @@ void PrefixAdviser::learn(const std::string& key, const std::string& unit, doubl
   Run& run = runs_.try_emplace(key, id).first->second;
   run.shared |= run.first_unit != id;
   run.lost_us += std::max(0.0, lost_us - kUseCostUs);
-  run.cost_us = base_us + (kCostOverParsing * lost_us) + kFixedCostUs;
+  run.cost_us = base_us + (kCostInUses * lost_us) + kFixedCostUs;
 }
 
 bool PrefixAdviser::pays(const std::string& key) const {

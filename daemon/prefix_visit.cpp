@@ -9,6 +9,7 @@ namespace {
 
 // Below this, an edit's compile is quick enough.
 constexpr uint64_t kLeastFrontEndUs = 100'000;
+constexpr uint32_t kLeastEdits = 2;
 
 }  // namespace
 
@@ -64,13 +65,8 @@ void PrefixVisit::find() {
   }
 }
 
-// Only the source has changed since its last compile, which spent long on parsing.
-bool PrefixVisit::is_being_edited() {
-  const auto earlier = services_.latest_in_full(request_.output);
-  if (!earlier || earlier->source != request_.source || earlier->entry.empty() ||
-      earlier->outcome.front_end_us < kLeastFrontEndUs)
-    return false;
-  auto conditions = cache::read_as<cache::Conditions>(services_.store.path_of(earlier->entry),
+bool PrefixVisit::has_same_headers(const CompileRecord& earlier) {
+  auto conditions = cache::read_as<cache::Conditions>(services_.store.path_of(earlier.entry),
                                                       cache::Part::conditions);
   if (!conditions) return false;
   const std::string source = request_.call.roots.abstract(request_.call.source);
@@ -79,17 +75,25 @@ bool PrefixVisit::is_being_edited() {
   return inspector_.first_change(conditions->inputs) == nullptr;
 }
 
+// One edit may be all, as when a branch is merged.
+bool PrefixVisit::is_being_edited(const Cause& miss) {
+  const auto earlier = services_.latest_in_full(request_.output);
+  const bool edited =
+      earlier && miss.reason == Counter::source_changed && has_same_headers(*earlier);
+  note_.edits = edited ? note_.edits + 1 : 0;
+  return note_.edits >= kLeastEdits && earlier->outcome.front_end_us >= kLeastFrontEndUs;
+}
+
 protocol::PrefixAdvice PrefixVisit::advise(const Cause& miss) {
-  if (services_.log.prefix_note(request_.output).spoiled)
-    return {.note = "its last compile had messages that tell of its includes"};
+  if (note_.spoiled)
+    return {.note = "its last compile failed, or had messages that tell of its includes"};
   find();
   const size_t longest = std::min(question_.keys.size(), refused_ - 1);
   if (longest <= advice_.ready || !request_.stores) return advice_;
   size_t wanted = longest;
   // Each shorter one might be refused in its turn.
   const bool whole =
-      longest == question_.keys.size() &&
-      (question_.always || (miss.reason == Counter::source_changed && is_being_edited()));
+      longest == question_.keys.size() && (question_.always || is_being_edited(miss));
   while (!whole && wanted > advice_.ready && !services_.prefixes.pays(question_.keys[wanted - 1]))
     --wanted;
   if (wanted == advice_.ready) {
@@ -128,6 +132,9 @@ protocol::PrefixAdvice PrefixVisit::keep(protocol::KeepPrefix made) {
 
 std::vector<cache::Input> PrefixVisit::finish(const protocol::PrefixReport& report,
                                               uint64_t front_end_us) {
+  note_.text = report.note;
+  note_.spoiled = report.spoiled || (note_.spoiled && !report.quiet);
+  services_.log.set_prefix_note(request_.output, note_);
   const size_t loaded = report.used ? advice_.ready : 0;
   for (size_t i = loaded; i < std::min(report.shares.size(), question_.keys.size()); ++i) {
     services_.prefixes.learn(question_.keys[i], request_.source,

@@ -22,7 +22,9 @@ class PrefixVisit {
 
  private:
   void find();
-  [[nodiscard]] bool is_being_edited();
+  // Counts this edit, if it is one.
+  bool is_being_edited(const Cause& miss);
+  bool has_same_headers(const CompileRecord& earlier);
   [[nodiscard]] std::string key_of(size_t length) const;
   [[nodiscard]] std::string file_of(size_t length) const;
   [[nodiscard]] std::string seal_of(const std::string& file) const;
@@ -31,6 +33,7 @@ class PrefixVisit {
   const protocol::Begin& request_;
   const protocol::AskAboutPrefix question_;
   cache::Inspector inspector_;
+  CompileLog::PrefixNote note_ = services_.log.prefix_note(request_.output);
   protocol::PrefixAdvice advice_;
   std::vector<cache::Input> inputs_;
   // This and all longer ones cannot be precompiled.

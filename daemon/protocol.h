@@ -230,8 +230,8 @@ struct KeepPrefix {
 struct PrefixReport {
   // The result was made with the last advice's.
   bool used = false;
-  // Its messages would differ with precompiled includes, or there were none at all.
-  bool tells_of_includes = false;
+  // A compile of it with precompiled includes would have to be repeated.
+  bool spoiled = false;
   bool quiet = false;
   // For each key: the part of the front end's time that a precompiled header would have saved.
   std::vector<float> shares{};
@@ -239,7 +239,7 @@ struct PrefixReport {
   std::string note{};
 
   static auto fields(auto& self) {
-    return std::tie(self.used, self.tells_of_includes, self.quiet, self.shares, self.note);
+    return std::tie(self.used, self.spoiled, self.quiet, self.shares, self.note);
   }
 };
 

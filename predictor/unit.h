@@ -157,12 +157,12 @@ struct QuotedPaths {
 // Sent in front of the outcome.
 struct Remarks {
   static constexpr uint8_t kKind = 'r';
-  // A pragma is still in force whose effect a precompiled header does not keep.
-  bool lingering_pragma = false;
+  // Why the leading includes must not be precompiled, if so.
+  std::string against_prefix;
   // The compiler proper has given a warning or an error.
   bool diagnosed = false;
 
-  static auto fields(auto& self) { return std::tie(self.lingering_pragma, self.diagnosed); }
+  static auto fields(auto& self) { return std::tie(self.against_prefix, self.diagnosed); }
 };
 
 // Sent when the compiler proper ends.

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <thread>
 
 #include "base/frame.h"
 #include "base/installation.h"
@@ -32,10 +31,9 @@ Courier::Courier(const Address& address) {
   send_bytes(socket_.get(), Frame::of(address).bytes());
 }
 
-// One that hangs on a network file system may take long to die.
 Courier::~Courier() {
   dismiss();
-  if (process_ != 0) std::thread(waitpid, process_, nullptr, 0).detach();
+  if (process_ != 0) waitpid(process_, nullptr, 0);
 }
 
 void Courier::dismiss() {

@@ -135,7 +135,7 @@ void count_functions(const Attempt& attempt, Counters& counters) {
 
 std::optional<Counter> reason_to_retry(const Attempt& attempt) {
   const int status = attempt.finished.status();
-  if (attempt.precompiled && (attempt.betrays_prefix || status > 1)) return Counter::prefix_failure;
+  if (attempt.doubts_prefix) return Counter::prefix_failure;
   // GCC exits with 1 for a fault in the source, and with 4 for one in itself.
   if (status > 1 || mentions_our_means(attempt.finished.err)) return Counter::own_trouble;
   if (attempt.sliced && (status != 0 || attempt.strayed_from_slice ||

@@ -43,8 +43,8 @@ struct Attempt {
   // The compiler did not read the files that the slicer had foreseen.
   bool strayed_from_slice = false;
   bool precompiled = false;
-  // Something shows that it was.
-  bool betrays_prefix = false;
+  // That may have made a difference.
+  bool doubts_prefix = false;
   uint64_t wall_us = 0;
   // Those of a job for a worker. The trace is then of the preprocessor alone.
   std::optional<cache::Outputs> outputs;

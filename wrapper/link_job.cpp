@@ -43,6 +43,20 @@ Descriptor listen_for_parts(std::string& name) {
   return listener;
 }
 
+// A build folder may lie outside its project, so the log must tell what the objects were made from.
+// Gives the folder of one source, and the strictest policy that any was compiled under.
+std::pair<std::string, Policy> origins_of(const gcc::Compile& link, DaemonClient& daemon) {
+  std::pair<std::string, Policy> found("", Policy::fast);
+  for (const gcc::Argument& input : link.arguments) {
+    if (!input.name.empty()) continue;
+    const auto logged = daemon.ask<protocol::Records>(protocol::Explain{real_path(input.value)});
+    if (!logged || logged->records.empty()) continue;
+    if (found.first.empty()) found.first = parent_of(logged->records[0].source);
+    found.second = std::min(found.second, logged->records[0].policy);
+  }
+  return found;
+}
+
 // What the linker or GCC's driver says cannot come from a skipped pass, unless the link fails.
 std::optional<Counter> reason_to_relink(const Finished& finished, const std::list<Part>& parts) {
   if (mentions_our_means(finished.err)) return Counter::own_trouble;
@@ -56,12 +70,18 @@ std::optional<Counter> reason_to_relink(const Finished& finished, const std::lis
 }  // namespace
 
 std::expected<Finished, Counter> link_with_modes(const Command& command, const gcc::Compile& link,
-                                                 const Settings& settings,
-                                                 const StateFolder& folder, Counters& counters) {
+                                                 const Settings& here, const StateFolder& folder,
+                                                 Counters& counters) {
+  DaemonClient daemon(folder, here.number(Setting::idle_seconds));
+  const auto [folder_of_a_source, policy] = origins_of(link, daemon);
+  const Settings settings =
+      folder_of_a_source.empty() ? here : Settings::load(folder_of_a_source + "/");
   protocol::Begin begin = begin_for(command, link, settings);
+  begin.policy = std::min(begin.policy, policy);
+  if (!settings.status() || !may_skip_passes(begin.policy)) return std::unexpected(Counter::link);
   begin.source = begin.output;
   begin.no_look_up = {Counter::not_looked_up, "it is a link"};
-  DaemonClient daemon(folder, settings.number(Setting::idle_seconds));
+
   auto opening = daemon.ask<protocol::Opening>(begin);
   if (!opening) return std::unexpected(daemon.trouble());
   if (!opening->error.empty()) {
@@ -99,7 +119,7 @@ std::expected<Finished, Counter> link_with_modes(const Command& command, const g
   const bool diagnosed =
       std::ranges::any_of(parts, [](const Part& one) { return one.attempt.remarks.diagnosed; });
   Ending ending = finished->status() == 0 ? Ending::compiled : Ending::failed;
-  if (doubt) ending = doubt == Counter::late_message ? Ending::retried : Ending::failed;
+  if (doubt) ending = Ending::retried;
   bool tuned = false;
   for (Part& part : parts) {
     const auto done = part.daemon.ask<protocol::Done>(

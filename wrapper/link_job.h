@@ -9,9 +9,10 @@
 
 namespace mlwrap {
 
-// Links with modes. The error is the reason to run the user's command instead.
+// Links with modes. `here` are the working folder's settings. The error is the reason to run the
+// user's command instead.
 std::expected<Finished, Counter> link_with_modes(const Command& command, const gcc::Compile& link,
-                                                 const Settings& settings,
-                                                 const StateFolder& folder, Counters& counters);
+                                                 const Settings& here, const StateFolder& folder,
+                                                 Counters& counters);
 
 }  // namespace mlwrap

@@ -44,8 +44,7 @@ Result<> PrefixJob::prepare(const Means& means, const std::string& setting) {
   source_stamp_ = stamp_of(call_.compile.source).value_or(Stamp{});
   if (!source_stamp_.settles_soon()) return failure("the source has only just changed");
   source_ = read_file(call_.compile.source).value_or("");
-  if (gcc::may_include_itself(source_, name_of(call_.compile.source)))
-    return failure("the source may include itself");
+
   cuts_ = gcc::leading_includes(source_);
   if (cuts_.empty()) return failure("it does not start with an #include");
   return {};
@@ -97,14 +96,15 @@ std::string PrefixJob::objection_to(const Attempt& made,
   if (contains(made.finished.err, "mlwrap-needs-gcc-15")) return "that needs GCC 15 or later";
   if (made.finished.status() != 0 || !made.finished.err.empty() || !made.outcome)
     return "they have messages, or cannot stand alone";
-  if (made.remarks.lingering_pragma) return "they leave a pragma in force";
+  if (!made.remarks.against_prefix.empty()) return made.remarks.against_prefix;
   for (const cache::Event& event : events) {
     if (event.name.ends_with(".gch") && event.act != Act::missed)
       return "the project has its own precompiled header";
     if (!is_read_by_parser(event)) continue;
     const std::string path(event.name);
-    if (event.stamp == source_stamp_ || gcc::depends_on_main_file(read_file(path).value_or("")))
-      return path + " depends on the main file";
+    if (event.stamp == source_stamp_) return "they include the source";
+    if (gcc::has_unkept_pragma(read_file(path).value_or("")))
+      return path + " has a pragma that would be lost";
   }
   return "";
 }
@@ -126,8 +126,9 @@ Arguments PrefixJob::projects_own(const std::vector<cache::Event>& events) const
 
 void PrefixJob::make(const Means& means) {
   const std::string& source = call_.compile.source;
-  std::string text(kVersionCheck);
+  std::string text;
   for (const gcc::Cut& cut : std::span(cuts_).first(advice_.to_make)) text += cut.directives;
+  text += kVersionCheck;
   protocol::KeepPrefix made{.length = advice_.to_make, .path = scratch_->path() + "/made"};
   Arguments options = options_.forced_includes;
   options.insert(options.end(), {"-o", made.path, "-x", "c++-header"});
@@ -226,7 +227,9 @@ std::optional<Attempt> PrefixJob::attempt(const Means& means, const std::string&
     return std::nullopt;
   }
   attempt->precompiled = true;
-  attempt->betrays_prefix = gcc::tells_of_includes(attempt->finished.err) || !write_dependencies();
+  attempt->doubts_prefix = attempt->finished.status() != 0 ||
+                           !attempt->remarks.against_prefix.empty() ||
+                           gcc::tells_of_includes(attempt->finished.err) || !write_dependencies();
   return std::move(*attempt);
 }
 
@@ -268,8 +271,10 @@ std::vector<float> PrefixJob::shares(const Attempt& result) const {
 protocol::PrefixReport PrefixJob::report(const Attempt* result) const {
   protocol::PrefixReport report;
   report.used = result != nullptr && result->precompiled;
-  report.tells_of_includes = result == nullptr || gcc::tells_of_includes(result->finished.err) ||
-                             (advice_.ready > 0 && !report.used);
+  report.spoiled = result == nullptr || result->finished.status() != 0 ||
+                   !result->remarks.against_prefix.empty() ||
+                   gcc::tells_of_includes(result->finished.err) ||
+                   (advice_.ready > 0 && !report.used);
   report.quiet = result != nullptr && result->finished.err.empty();
   if (result != nullptr && result->finished.status() == 0) report.shares = shares(*result);
   if (report.used) {

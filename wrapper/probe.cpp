@@ -119,7 +119,10 @@ void add_cheap_flags(Command& command) {
                            gcc::kCheapFlags.end());
 }
 
-void add_preload(Command& command) { command.preload(preloadable(gcc::kHugePagesFile)); }
+void add_preload(Command& command) {
+  command.preload(preloadable(gcc::kHugePagesFile));
+  command.environment.push_back(std::string(gcc::kRoomyVariable) + "=1");
+}
 
 bool mentions_our_means(std::string_view messages) {
   return contains(messages, kPluginFile) || contains(messages, gcc::kHugePagesFile) ||

@@ -21,6 +21,7 @@ set(plugin_sources
   plugin/option_guards.cpp
   plugin/phases.cpp
   plugin/plugin.cpp
+  plugin/prefix_checks.cpp
   plugin/quoted_paths.cpp
   plugin/rtl_tree.cpp
   plugin/session.cpp

@@ -15,6 +15,9 @@ inline constexpr const char* kLinkVariable = "MLWRAP_PLUGIN_LINK";
 // 1 if the plugin is to send the trees of every function and loop.
 inline constexpr const char* kTreesVariable = "MLWRAP_PLUGIN_TREES";
 
+// 1 if the compiler may take more memory to save time.
+inline constexpr const char* kRoomyVariable = "MLWRAP_PLUGIN_ROOMY";
+
 inline constexpr const char* kHugePagesFile = "mlwrap_pages.so";
 
 }  // namespace mlwrap::gcc

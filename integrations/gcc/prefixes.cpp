@@ -16,7 +16,7 @@ constexpr auto kUnprecompilable = std::to_array<const char*>({
     // Text is read in another way, or something else comes first.
     "-trigraphs", "-fpreprocessed", "-fdirectives-only", "-finput-charset=*", "-fpch-*", "-remap",
     "-I-", "-imacros*", "-MG", "-Xpreprocessor*", "-Wp,*,-[!DU]*", "-Wp,-[!DUM]*", "-fopenmp*",
-    "-fopenacc*", "-fdiagnostics-format=*", "-*__BASE_FILE__*",
+    "-fopenacc*", "-fdiagnostics-format=*",
 });
 // clang-format on
 
@@ -70,22 +70,22 @@ std::vector<Cut> leading_includes(std::string_view source) {
   Cut next;
   int depth = 0;
   bool includes = false;
+  size_t lines_left_out = 0;
+  size_t end = 0;
   size_t at = source.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   while ((at = skip_space_and_comments(source, at)) != std::string_view::npos &&
          source[at] == '#' && cuts.size() < kMostCuts) {
     const std::string_view line = logical_line(source.substr(at)).value_or("");
-    if (!line.ends_with('\n') || leaves_comment_open(line) || contains(line, "__LINE__") ||
-        contains(line, "FILE_"))
-      break;
+    if (!line.ends_with('\n') || leaves_comment_open(line)) break;
     std::string_view rest = trimmed(line.substr(1));
     const std::string_view name = rest.substr(0, rest.find_first_of(" \t<\"(!/"));
     rest = trimmed(rest.substr(name.size()));
+    const bool literal = rest.starts_with('<') || rest.starts_with('"');
     if (is_among(std::array{"if", "ifdef", "ifndef"}, name)) {
       ++depth;
     } else if (name == "endif" && depth > 0) {
       --depth;
     } else if (name == "include") {
-      const bool literal = rest.starts_with('<') || rest.starts_with('"');
       if (!std::exchange(includes, true) && literal)
         next.header = rest.substr(1, rest.find_first_of(">\"", 1) - 1);
       next.looks_beside |= !rest.starts_with('<');
@@ -93,23 +93,31 @@ std::vector<Cut> leading_includes(std::string_view source) {
                (depth == 0 || !is_among(std::array{"else", "elif", "error"}, name))) {
       break;
     }
-    next.looks_beside |= name.ends_with("if") && name != "endif";
+    // Its macros may stand for __has_include, or for __LINE__.
+    const bool expands = name == "if" || name == "elif" || (name == "include" && !literal);
+    next.looks_beside |= expands;
+    lines_left_out += std::ranges::count(source.substr(end, at - end), '\n');
+    if (expands) next.directives.append(std::exchange(lines_left_out, 0), '\n');
     next.directives += line;
     next.places.emplace_back(at, line.size());
-    at += line.size();
+    end = at += line.size();
     if (depth == 0 && std::exchange(includes, false)) cuts.push_back(std::exchange(next, {}));
   }
   return cuts;
 }
 
-std::string without(std::string source, std::span<const Cut> cuts) {
+std::string without(std::string_view source, std::span<const Cut> cuts) {
+  std::string rest;
+  size_t end = 0;
   for (const Cut& cut : cuts) {
     for (const auto& [start, size] : cut.places) {
-      std::ranges::replace_if(
-          std::span(source).subspan(start, size), [](char c) { return c != '\n'; }, ' ');
+      rest += source.substr(end, start - end);
+      rest.erase(rest.find_last_not_of(" \t") + 1);
+      rest.append(std::ranges::count(source.substr(start, size), '\n'), '\n');
+      end = start + size;
     }
   }
-  return source;
+  return rest += source.substr(end);
 }
 
 Result<PrefixOptions> prefix_options(const Compile& compile) {
@@ -131,23 +139,23 @@ Result<PrefixOptions> prefix_options(const Compile& compile) {
   return options;
 }
 
-bool may_include_itself(std::string_view source, std::string_view name) {
-  return std::ranges::any_of(split(source, '\n'), [&](std::string_view line) {
-    return trimmed(line).starts_with('#') &&
-           (contains(line, name) || (contains(line, "include") && contains(line, "FILE_")));
-  });
-}
-
-bool depends_on_main_file(std::string_view text) {
-  const auto has = [&](std::string_view part) {
-    return memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
-  };
-  return has("__BASE_FILE__") || has("pragma interface") || has("pragma implementation");
+bool has_unkept_pragma(std::string_view text) {
+  int packings_pushed = 0;
+  for (size_t at = 0; (at = text.find("ragma", at + 1)) != std::string_view::npos;) {
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    if (contains(line, "ignored_attributes") || line.starts_with("ragma interface") ||
+        line.starts_with("ragma implementation"))
+      return true;
+    if (contains(line, "pack"))
+      packings_pushed +=
+          static_cast<int>(contains(line, "push")) - static_cast<int>(contains(line, "pop"));
+  }
+  return packings_pushed > 0;
 }
 
 bool tells_of_includes(std::string_view messages) {
   return contains(messages, kPrefixName) || contains(messages, "#include") ||
-         contains(messages, "included from");
+         contains(messages, "#pragma") || contains(messages, "included from");
 }
 
 }  // namespace mlwrap::gcc

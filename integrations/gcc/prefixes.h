@@ -26,7 +26,7 @@ struct Cut {
 std::vector<Cut> leading_includes(std::string_view source);
 
 // The source without those directives. All else keeps its line and column.
-std::string without(std::string source, std::span<const Cut> cuts);
+std::string without(std::string_view source, std::span<const Cut> cuts);
 
 // The options, less the source and those for the outputs.
 struct PrefixOptions {
@@ -40,14 +40,12 @@ struct PrefixOptions {
 // The error says why its includes cannot be precompiled.
 Result<PrefixOptions> prefix_options(const Compile& compile);
 
-// Its second reading would lack the directives too.
-bool may_include_itself(std::string_view source, std::string_view name);
-
-// Whether a header with this text would mean something else in front of another main file.
-bool depends_on_main_file(std::string_view text);
+// Whether a header with this text has a pragma that a precompiled header forgets or misreads, and
+// that the plugin cannot see.
+bool has_unkept_pragma(std::string_view text);
 
 // Whether messages like these would differ with precompiled includes: they tell where a header was
-// included, or where one should be.
+// included, where one should be, or of a pragma that finds nothing to pop.
 bool tells_of_includes(std::string_view messages);
 
 }  // namespace mlwrap::gcc

@@ -47,6 +47,16 @@ TEST_F(LinkTest, StrictestPolicyOfTheProjectCounts) {
   EXPECT_THAT(ok("readelf -p .comment app"), Not(HasSubstr("mlwrap")));
 }
 
+TEST_F(LinkTest, ObjectsBringTheirProjectAndPolicy) {
+  write("sub/mlwrap.json", R"({"profile": "profile"})");
+  ok("echo mix >hot; mlwrap profile import -o sub/profile hot; cp main.c sub");
+  const std::string link = "; mlwrap gcc -O2 -flto main.o a.o -o app";
+  ok("mlwrap gcc -O2 -flto -c sub/main.c" + link);
+  EXPECT_EQ(function("app", "mix")["reason"], "profile_hot");
+  ok("MLWRAP_POLICY=exact mlwrap gcc -O2 -flto -c a.c" + link);
+  EXPECT_EQ(count("links"), 1);
+}
+
 TEST_F(LinkTest, MessagesAndFailuresAreThePlainLinks) {
   write("w.c",
         "char d[4]; __attribute__((warning(\"no\"))) void bad(void);\n"
@@ -57,7 +67,8 @@ TEST_F(LinkTest, MessagesAndFailuresAreThePlainLinks) {
   const std::string link = " gcc -O2 -flto a.o main.o w.o bad.o -o app; rm app";
   for (int round = 0; round < 2; ++round) expect_as_plain("$W" + link);
   EXPECT_EQ(count("late_message"), 1);
-  EXPECT_EQ(sh("mlwrap gcc -O2 -flto main.o -o other").status(), 1);
+  for (int round = 0; round < 2; ++round)
+    EXPECT_EQ(sh("mlwrap gcc -O2 -flto main.o -o other").status(), 1);
   EXPECT_EQ(count("tuned_failure"), 1);
 }
 

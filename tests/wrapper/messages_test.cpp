@@ -76,5 +76,14 @@ TEST_F(MessagesTest, CrashOfTheTunedCompileEndsInThePlainCommand) {
   EXPECT_EQ(count("own_trouble"), 1);
 }
 
+// Only what the optimiser alone could have found may be absent.
+TEST_F(MessagesTest, WarningsThatNeedNoOptimiserStay) {
+  set("MLWRAP_POLICY", "fast");
+  write("a.c", "void free(void*);\nvoid f(void) { char a[4]; free(a); }\n");
+  const std::string plain = sh("gcc -O2 -c a.c").err;
+  EXPECT_THAT(plain, HasSubstr("free-nonheap-object"));
+  EXPECT_EQ(sh("mlwrap gcc -O2 -c a.c").err, plain);
+}
+
 }  // namespace
 }  // namespace mlwrap

@@ -91,6 +91,25 @@ constexpr std::array kPrefixCases{
                false},
     PrefixCase{"Optimize", "#pragma GCC optimize(\"O0\")",
                "#include <a.h>\nint f(int x) { return x + 1; }", false},
+    PrefixCase{"UndefinedOption", "#undef NDEBUG",
+               "#include <a.h>\nint y;\n#include <assert.h>\nvoid f() { assert(y); }", false,
+               "-DNDEBUG"},
+    PrefixCase{"UndefinedBuiltin", "", "#undef linux\n#include <a.h>\nint linux = 1;", false},
+    PrefixCase{"RedefinedOption", "#undef N\n#define N 2", "#include <a.h>\nint y = N;", true,
+               "-DN=1 -Ulinux"},
+    PrefixCase{"WarningSwitchedOn", "#pragma GCC diagnostic warning \"-Wshadow\"",
+               "#include <a.h>\nint u;\nint f() { int u = 1; return u; }", false},
+    PrefixCase{"IgnoredAttribute", "#pragma GCC diagnostic ignored_attributes \"v::a\"",
+               "#include <a.h>\n[[v::a]] int x;", false},
+    PrefixCase{"NoTrailingSpace", "", "  #include <a.h>\nint x;", true, "-Wtrailing-whitespace"},
+    PrefixCase{"PackingOnTheStack", "#pragma pack(2)\n#pragma pack(push)\n#pragma pack()",
+               "#include <a.h>\n#pragma pack(pop)\nstruct S { char c; int i; }; int n = sizeof(S);",
+               false},
+    PrefixCase{"LineInACondition", "#define L __LINE__",
+               "// a\n#include <a.h>\n\n#if L == 4\n#include <stddef.h>\n#endif\nsize_t y = 1;",
+               true},
+    PrefixCase{"PastedBaseFile", "#define CAT(a, b) a##b\nconst char* x = CAT(__BASE_, FILE__);",
+               "#include <a.h>\n", false},
     PrefixCase{"OpenNamespace", "namespace n {", "#include <a.h>\nint x = 1; }", false},
     PrefixCase{"Clock", "int x = sizeof __TIME__;", "#include <a.h>\n", false},
     PrefixCase{"IncludesItself", "int NAME = 1;",
@@ -139,11 +158,17 @@ TEST_F(PrefixTest, ResultHitsInAnotherCheckout) {
   EXPECT_EQ(count("hits"), 1);
 }
 
-TEST_F(PrefixTest, SyntaxErrorCostsOneCompile) {
+TEST_F(PrefixTest, SyntaxErrorIsCheckedOnlyOnce) {
   write("src/a.cc", "#include <stddef.h>\nint f() { return 1 }\n");
+  for (const int retries : {1, 0}) {
+    compile();
+    EXPECT_EQ(count("prefix_failure"), retries);
+  }
+  write("src/a.cc", "#include <stddef.h>\n");
   compile();
-  EXPECT_EQ(count("retries"), 0);
-  EXPECT_THAT(note_, HasSubstr("precompiled now"));
+  edit();
+  EXPECT_TRUE(compile());
+  EXPECT_EQ(count("precompiles"), 0);
 }
 
 TEST_F(PrefixTest, ProjectsOwnHeaderComesFirst) {
@@ -184,18 +209,19 @@ TEST_F(PrefixTest, EditedFileGetsItsIncludesPrecompiled) {
   };
   EXPECT_EQ(change("touch a.h"), std::pair(0, 0));
   EXPECT_EQ(change("echo 'int a;' | tee a.h | tr a b >>a.cc"), std::pair(0, 0));
-  EXPECT_EQ(change("echo 'int c;' >>a.cc"), std::pair(1, 1));
+  EXPECT_EQ(change("echo 'int c;' >>a.cc"), std::pair(0, 0));
+  EXPECT_EQ(change("mlwrap daemon stop; echo 'int e;' >>a.cc"), std::pair(1, 1));
   EXPECT_EQ(change("mlwrap daemon stop; echo 'int d;' >>a.cc"), std::pair(1, 2));
 }
 
 TEST_F(PrefixTest, UnitsShareTheIncludesThatTheyStartWith) {
   set("MLWRAP_PRECOMPILE", "auto");
-  ok(R"(for n in {1..8}; do
+  ok(R"(for n in {1..12}; do
           echo "int own$n;" >$n.h; printf '#include <regex>\n#include "%s.h"\n' $n >$n.cc
           mlwrap g++ -O2 -MD -c $n.cc
-        done; g++ -O2 -M 8.cc | cmp - 8.d; nm 8.o | grep -c own | grep -x 1)");
+        done; g++ -O2 -M 12.cc | cmp - 12.d; nm 12.o | grep -c own | grep -x 1)");
   EXPECT_EQ(count("precompiles"), 1);
-  EXPECT_EQ(explain("8.cc")["includes"], "the first 1 of 2 were loaded precompiled");
+  EXPECT_EQ(explain("12.cc")["includes"], "the first 1 of 2 were loaded precompiled");
 }
 
 TEST_F(PrefixTest, HotInlineFunctionIsOptimisedInEveryUnit) {

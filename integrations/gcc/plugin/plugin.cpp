@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "integrations/gcc/configuration.h"
+#include "integrations/gcc/plugin/prefix_checks.h"
 #include "integrations/gcc/plugin/quoted_paths.h"
 #include "integrations/gcc/plugin/session.h"
 #include "integrations/gcc/plugin_contract.h"
@@ -65,11 +66,29 @@ void override_gate(void* gate, void* session) {
   open = static_cast<Session*>(session)->gate(current_pass, open);
 }
 
+// Most of what the C++ parser makes stays alive, so collecting garbage meanwhile frees little. GCC
+// collects at twice this size.
+void collect_less_while_parsing(const char* name) {
+  constexpr int kHeapKb = 384 << 10;
+  static const int usual_kb =
+      std::exchange(param_ggc_min_heapsize, std::max(param_ggc_min_heapsize, kHeapKb));
+  const auto restore = [](void*, void*) {
+    param_ggc_min_heapsize = usual_kb;
+    ggc_grow();
+  };
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_START, restore, nullptr);
+}
+
 void start(const char* name, int channel) {
   // The driver does not pass on the signal that ends it.
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   static Session session(channel, number_in(mlwrap::gcc::kTreesVariable) != 0);
-  if (!is_a_link()) watch_quoted_paths();
+  if (!is_a_link()) {
+    watch_quoted_paths();
+    watch_for_prefix();
+  }
+  if (lang_GNU_CXX() && number_in(mlwrap::gcc::kRoomyVariable) != 0)
+    collect_less_while_parsing(name);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_START, call<&Session::end_front_end>, &session);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, call<&Session::ask_for_plan>, &session);
   register_callback(name, PLUGIN_ALL_PASSES_START, call<&Session::begin_function>, &session);

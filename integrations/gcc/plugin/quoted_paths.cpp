@@ -13,7 +13,7 @@ std::set<std::string>& seen() {
 }
 
 const char* note_and_remap(const char* path) {
-  if (IS_ABSOLUTE_PATH(path)) seen().insert(path);
+  seen().insert(path);
   return remap_macro_filename(path);
 }
 
@@ -34,7 +34,13 @@ std::optional<QuotedPaths> quoted_paths() {
       maybe_get_identifier("source_location") != NULL_TREE) {
     return std::nullopt;
   }
-  return QuotedPaths{{seen().begin(), seen().end()}};
+  QuotedPaths quoted;
+  for (const std::string& path : seen()) {
+    if (IS_ABSOLUTE_PATH(path.c_str())) quoted.paths.push_back(path);
+  }
+  return quoted;
 }
+
+bool was_quoted(const char* path) { return seen().contains(path); }
 
 }  // namespace mlwrap::plugin

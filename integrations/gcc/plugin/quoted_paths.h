@@ -14,4 +14,7 @@ void watch_quoted_paths();
 // Nothing if the unit has a way to quote a path that cannot be watched.
 std::optional<QuotedPaths> quoted_paths();
 
+// Whether one of the macros stood for that path.
+bool was_quoted(const char* path);
+
 }  // namespace mlwrap::plugin

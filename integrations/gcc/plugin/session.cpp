@@ -3,6 +3,7 @@
 #include "base/frame.h"
 
 #include "integrations/gcc/plugin/measure.h"
+#include "integrations/gcc/plugin/prefix_checks.h"
 #include "integrations/gcc/plugin/quoted_paths.h"
 
 #include "integrations/gcc/plugin/front_end.h"
@@ -18,12 +19,6 @@ void load_bodies() {
     while (original->clone_of != nullptr) original = original->clone_of;
     if (DECL_STRUCT_FUNCTION(original->decl) == nullptr) original->get_untransformed_body();
   }
-}
-
-bool a_pragma_lingers() {
-  return maximum_field_alignment != static_cast<unsigned>(initial_max_fld_align) * BITS_PER_UNIT ||
-         visibility_options.inpragma != 0 || current_optimize_pragma != NULL_TREE ||
-         current_target_pragma != NULL_TREE;
 }
 
 }  // namespace
@@ -74,9 +69,8 @@ void Session::sign_object() const {
 }
 
 void Session::report() {
-  const bool precompiling = !in_lto_p && pch_file != nullptr;
-  if (precompiling) end_front_end();
-  const Remarks remarks{.lingering_pragma = precompiling && a_pragma_lingers(),
+  if (!in_lto_p && pch_file != nullptr) end_front_end();
+  const Remarks remarks{.against_prefix = in_lto_p ? "" : objection_to_prefix(),
                         .diagnosed = warningcount + werrorcount + errorcount > 0};
   send_bytes(channel_, Frame::of(remarks).bytes() + Frame::of(outcome_).bytes());
 }
