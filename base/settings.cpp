@@ -195,8 +195,9 @@ std::string Settings::shown(Setting id) const {
 std::string without_secrets(std::string url) {
   if (url.starts_with("file:")) return url;
   const size_t start = url.find("://") + 3;
-  if (const size_t at = url.rfind('@'); at != std::string::npos)
-    url.replace(start, at - start, kMask);
+  const size_t at = url.rfind('@');
+  if (at != std::string::npos && url.find('?') < at) return url.substr(0, start) + kMask;
+  if (at != std::string::npos) url.replace(start, at - start, kMask);
   if (const size_t query = url.find('?'); query != std::string::npos)
     url.replace(query + 1, std::string::npos, kMask);
   return url;

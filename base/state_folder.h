@@ -17,6 +17,8 @@ class StateFolder {
   static constexpr const char* kLock = "daemon.lock";
   // Exists while clients believe that the daemon is frozen.
   static constexpr const char* kFrozenMark = "daemon.frozen";
+  // With a remote's id behind it, exists from when that was too slow until it answers in time.
+  static constexpr const char* kSlowRemoteMark = "slow-remote.";
   // Every one-shot call in progress shares a lock on it.
   static constexpr const char* kCallers = "callers.lock";
   static constexpr const char* kTimeline = "timeline-1";

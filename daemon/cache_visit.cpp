@@ -119,8 +119,11 @@ Cause CacheVisit::objection_to_inputs(const cache::Conditions& conditions, bool 
   return broken != conditions.bindings.end() ? cache::blame(*broken, call) : Cause{};
 }
 
-bool CacheVisit::fits(const cache::Conditions& conditions) {
-  return !objection_to_inputs(conditions, false) &&
+bool CacheVisit::fits(const cache::Conditions& conditions, bool same_advice) {
+  // A tag may end in the source's path.
+  const auto stem = [](std::string_view tag) { return tag.substr(0, tag.find('/')); };
+  return (stem(conditions.advice) == stem(advice_tag_)) == same_advice &&
+         !objection_to_inputs(conditions, false) &&
          services_.advice.accepts(conditions.model, true);
 }
 

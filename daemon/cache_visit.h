@@ -29,8 +29,9 @@ class CacheVisit {
   // Under which a remote has the entries that may serve the call, or those of its slice.
   [[nodiscard]] std::string label() const;
   [[nodiscard]] std::string label_of_slice(const std::string& slice) const;
-  // Whether the bindings and inputs hold. The modes may yet be wrong.
-  bool fits(const cache::Conditions& conditions);
+  // Whether the bindings and inputs hold, and it was or was not made with a profile and pins like
+  // the call's. The modes may yet be wrong.
+  bool fits(const cache::Conditions& conditions, bool same_advice);
 
   // Takes inputs that the compile's own trace does not show, to be admitted with the others.
   void inherit(std::vector<cache::Input> inputs) { inherited_.append_range(std::move(inputs)); }

@@ -10,7 +10,6 @@ namespace mlwrap {
 namespace {
 
 constexpr size_t kMostCompilers = 256;
-constexpr size_t kMostStayingHere = 100'000;
 
 // As after Ctrl-Z.
 bool is_stopped(pid_t process) {
@@ -91,7 +90,7 @@ protocol::Opening CompileTalk::open_for_compile() {
   const auto known = services_.compilers.find(request_.compiler);
   if (known != services_.compilers.end()) opening.support = known->second;
   opening.remembered = remembered_ && may_skip_passes(request_.policy);
-  opening.stays_here = services_.staying_here.contains(request_.output);
+  opening.stays_here = services_.farming.stays_here(request_.output);
   opening.model_file =
       request_.model.empty() ? services_.advice.file_of(*advice_.model) : request_.model;
   return opening;
@@ -200,14 +199,12 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   record_.slice.spoiled |= was_spoiled_ && remembered_;
   services_.slicing.learn(family_, record_);
   if (prefix_) {
-    visit_.inherit(prefix_->finish(report.prefix, record_.outcome.front_end_us));
+    visit_.inherit(prefix_->finish(report.prefix, report.quiet, record_.outcome.front_end_us));
   } else if (!report.prefix.note.empty()) {
     services_.log.set_prefix_note(request_.output, {report.prefix.note});
   }
   if (remote_) remote_->note_compile(report.wall_us);
-  services_.staying_here.erase(request_.output);
-  if (report.stays_here && services_.staying_here.size() < kMostStayingHere)
-    services_.staying_here.insert(request_.output);
+  services_.farming.learn(request_.output, report.farming, report.quiet);
   const bool by_edit = record_.miss.reason == Counter::input_changed ||
                        record_.miss.reason == Counter::source_changed;
   if (by_edit && !report.slice.changes.empty())

@@ -53,8 +53,14 @@ Conversation::Response Conversation::respond(const Frame& request) {
   if (!greeted_) return greet(request.as<Hello>().value_or(Hello{}));
   if (auto message = request.as<Begin>()) return begin(std::move(*message));
   if (request.as<FinishUploads>()) {
-    return when_ready([settled = services_.finish_uploads()] {
-      return settled() ? std::optional(Done{}) : std::nullopt;
+    return when_ready([this, settled = services_.finish_uploads()] -> std::optional<Done> {
+      if (!settled()) return std::nullopt;
+      Done done;
+      for (const auto& [address, shared] : services_.remotes) {
+        if (const std::string trouble = shared->uploads().take_trouble(); !trouble.empty())
+          done.unstored = {Counter::remote_errors, without_secrets(address.url) + ": " + trouble};
+      }
+      return done;
     });
   }
   if (const auto message = request.as<Explain>()) return reply(explain(*message));

@@ -130,10 +130,10 @@ protocol::PrefixAdvice PrefixVisit::keep(protocol::KeepPrefix made) {
   return advice_;
 }
 
-std::vector<cache::Input> PrefixVisit::finish(const protocol::PrefixReport& report,
+std::vector<cache::Input> PrefixVisit::finish(const protocol::PrefixReport& report, bool quiet,
                                               uint64_t front_end_us) {
   note_.text = report.note;
-  note_.spoiled = report.spoiled || (note_.spoiled && !report.quiet);
+  note_.spoiled = report.spoiled || (note_.spoiled && !quiet);
   services_.log.set_prefix_note(request_.output, note_);
   const size_t loaded = report.used ? advice_.ready : 0;
   for (size_t i = loaded; i < std::min(report.shares.size(), question_.keys.size()); ++i) {

@@ -18,7 +18,8 @@ class PrefixVisit {
   protocol::PrefixAdvice keep(protocol::KeepPrefix made);
 
   // Gives the inputs of the includes that the result was made with, if any.
-  std::vector<cache::Input> finish(const protocol::PrefixReport& report, uint64_t front_end_us);
+  std::vector<cache::Input> finish(const protocol::PrefixReport& report, bool quiet,
+                                   uint64_t front_end_us);
 
  private:
   void find();

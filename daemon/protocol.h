@@ -107,7 +107,7 @@ struct Opening {
   CompilerSupport support;
   // The unit needed a retry before, so it gets every pass now.
   bool remembered = false;
-  // A worker's result was of no use for the unit last time.
+  // A worker's result is unlikely to be of use.
   bool stays_here = false;
   // Empty for the shipped model.
   std::string model_file;
@@ -232,14 +232,13 @@ struct PrefixReport {
   bool used = false;
   // A compile of it with precompiled includes would have to be repeated.
   bool spoiled = false;
-  bool quiet = false;
   // For each key: the part of the front end's time that a precompiled header would have saved.
   std::vector<float> shares{};
   // For `explain`.
   std::string note{};
 
   static auto fields(auto& self) {
-    return std::tie(self.used, self.spoiled, self.quiet, self.shares, self.note);
+    return std::tie(self.used, self.spoiled, self.shares, self.note);
   }
 };
 
@@ -267,6 +266,20 @@ struct SliceReport {
   }
 };
 
+// What became of sending a compile to a worker.
+enum class Farming : uint8_t {
+  untried,
+  done,
+  // It is to be sent again, with the model, the profile and the pins.
+  lacks_advice,
+  // The worker cannot compile it just as the caller would.
+  unfit_worker,
+  // No worker's result would do: until the unit compiles with no message, or at all.
+  noisy_unit,
+  unfit_unit,
+  count
+};
+
 struct Finish {
   static constexpr uint8_t kKind = 'F';
   Ending ending = Ending::compiled;
@@ -282,12 +295,14 @@ struct Finish {
   PrefixReport prefix{};
   // Why no worker compiled it, in spite of a prefix command.
   std::string kept_here{};
-  bool stays_here = false;
+  Farming farming = Farming::untried;
+  // It has succeeded with no message.
+  bool quiet = false;
 
   static auto fields(auto& self) {
     return std::tie(self.ending, self.late_message, self.discarded_messages, self.wall_us,
                     self.outcome, self.harvest, self.unstored, self.slice, self.prefix,
-                    self.kept_here, self.stays_here);
+                    self.kept_here, self.farming, self.quiet);
   }
 };
 
@@ -357,7 +372,7 @@ struct CacheState {
   static auto fields(auto& self) { return std::tie(self.entries, self.bytes, self.done); }
 };
 
-// Answered by Done, once all is uploaded or a remote has failed.
+// Answered by Done, once all is uploaded or a remote has failed. Its `unstored` then tells why.
 struct FinishUploads {
   static constexpr uint8_t kKind = 'J';
 

@@ -1,11 +1,32 @@
 #include "daemon/remote_line.h"
 
+#include "base/files.h"
+
 namespace mlwrap {
 
 void Backoff::fail() {
   using namespace std::chrono_literals;
   pause_ = std::clamp<Clock::duration>(2 * pause_, 1s, 60s);
   until_ = Clock::now() + pause_;
+}
+
+RemoteLine::RemoteLine(const remote::Address& address, Counters& counters, const Post& post,
+                       std::string mark)
+    : address_(address), counters_(counters), post_(post), mark_(std::move(mark)) {
+  if (!file_exists(mark_)) return;
+  up_ = false;
+  timed_out_ = Backoff::Clock::now();
+  tend();
+}
+
+void RemoteLine::time_out() {
+  timed_out_ = Backoff::Clock::now();
+  std::ignore = replace_file(mark_, "");
+  take_down();
+}
+
+bool RemoteLine::has_just_timed_out() const {
+  return timed_out_ && Backoff::Clock::now() < *timed_out_ + (3 * address_.wait());
 }
 
 // What is posted after the courier has gone is dropped, since the line may have gone too.
@@ -31,11 +52,14 @@ void RemoteLine::send(remote::Errand errand, Handler handler) {
 }
 
 void RemoteLine::read(remote::Task task, const std::string& label, Handler handler) {
-  send({task, label}, [this, handler = std::move(handler)](const remote::Receipt& receipt) {
-    if (receipt.fate == remote::Fate::failed) take_down();
-    if (receipt.fate == remote::Fate::rejected) counters_.add(Counter::remote_rejects);
-    handler(receipt);
-  });
+  const auto deadline = Backoff::Clock::now() + address_.wait();
+  send({task, label},
+       [this, deadline, handler = std::move(handler)](const remote::Receipt& receipt) {
+         if (receipt.fate == remote::Fate::failed)
+           Backoff::Clock::now() < deadline ? take_down() : time_out();
+         if (receipt.fate == remote::Fate::rejected) counters_.add(Counter::remote_rejects);
+         handler(receipt);
+       });
 }
 
 void RemoteLine::deliver(const remote::Receipt& receipt) {
@@ -71,6 +95,9 @@ void RemoteLine::tend() {
   send({remote::Task::get, "probe"}, [this, deadline](const remote::Receipt& receipt) {
     probing_ = false;
     up_ = receipt.fate != remote::Fate::failed && Backoff::Clock::now() < deadline;
+    if (!up_) return;
+    timed_out_.reset();
+    unlink(mark_.c_str());
   });
 }
 

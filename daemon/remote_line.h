@@ -32,9 +32,9 @@ class RemoteLine {
  public:
   using Handler = std::function<void(const remote::Receipt&)>;
 
-  // The arguments must outlive it.
-  RemoteLine(const remote::Address& address, Counters& counters, const Post& post)
-      : address_(address), counters_(counters), post_(post) {}
+  // The references must outlive it. The file `mark` tells the next daemon of a timeout.
+  RemoteLine(const remote::Address& address, Counters& counters, const Post& post,
+             std::string mark);
   RemoteLine(const RemoteLine&) = delete;
   RemoteLine& operator=(const RemoteLine&) = delete;
   ~RemoteLine() { close(); }
@@ -46,13 +46,16 @@ class RemoteLine {
 
   // Nothing is to be read while it is down. `tend` finds out when it is back, so no compile has to.
   [[nodiscard]] bool is_up() const { return up_; }
-  void take_down();
+  // A look-up has waited in vain.
+  void time_out();
+  [[nodiscard]] bool has_just_timed_out() const;
   // A look-up has come in time.
   void trust() { backoff_.succeed(); }
   void tend();
   void close();
 
  private:
+  void take_down();
   void start_courier();
   void deliver(const remote::Receipt& receipt);
   void lose_courier();
@@ -60,6 +63,8 @@ class RemoteLine {
   const remote::Address& address_;
   Counters& counters_;
   const Post& post_;
+  const std::string mark_;
+  std::optional<Backoff::Clock::time_point> timed_out_;
   std::shared_ptr<remote::Courier> courier_;
   std::jthread listener_;
   std::map<uint64_t, Handler> handlers_;

@@ -176,7 +176,9 @@ class Server {
       services_.store.commit();
       for (const auto& [address, shared] : services_.remotes) shared->tend(services_.clients == 0);
       if (services_.clients != 0) continue;
-      std::erase_if(services_.remotes, [](const auto& one) { return one.second->is_forgotten(); });
+      std::erase_if(services_.remotes, [](const auto& one) {
+        return one.second.use_count() == 1 && one.second->is_forgotten();
+      });
       const auto unused = Clock::now() - services_.last_served;
       if (unused * kIdlePartsToRetrain >= idle_) retrain_if_due();
       if ((!retrainer_.is_running() && unused >= idle_ && !stays_) || !owns_socket()) leave();

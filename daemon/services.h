@@ -10,6 +10,7 @@
 #include "daemon/advice_cache.h"
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
+#include "daemon/farm_advice.h"
 #include "daemon/prefix_advice.h"
 #include "daemon/shared_cache.h"
 #include "daemon/slice_advice.h"
@@ -75,8 +76,7 @@ struct Services {
   SliceAdviser slicing;
   PrefixAdviser prefixes;
   std::map<std::string, protocol::CompilerSupport> compilers;
-  // The outputs of the units for which a worker's result would be of no use.
-  std::unordered_set<std::string> staying_here;
+  FarmAdviser farming;
   size_t clients = 0;
   std::chrono::steady_clock::time_point last_served = std::chrono::steady_clock::now();
   // A client needs a daemon of its own kind: make way as soon as possible.

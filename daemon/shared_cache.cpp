@@ -1,5 +1,6 @@
 #include "daemon/shared_cache.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "cache/layout.h"
 
@@ -38,20 +39,25 @@ bool SharedCache::Search::advance() {
       return false;
     } else {
       // A prefetch may only be far back in the queue.
-      if (!ticket->prefetched) cache_->line_.take_down();
+      if (!ticket->prefetched) cache_->line_.time_out();
       labels_.clear();
     }
   }
-  if (!found_) cache_->earn(start_ - Clock::now());
+  if (!found_ && cache_->line_.is_up()) cache_->earn(start_ - Clock::now());
   return true;
 }
 
 void SharedCache::Search::examine(const remote::Parcel& parcel) {
   if (cache_->line_.is_up()) cache_->line_.trust();
-  const auto chosen = std::ranges::find_if(parcel, [&](const remote::Copy& copy) {
-    return wanted_.empty() ? copy.conditions().transform(fits_).value_or(false)
-                           : copy.name == wanted_;
-  });
+  const auto first_with = [&](bool same_advice) {
+    return std::ranges::find_if(parcel, [&](const remote::Copy& copy) {
+      if (!wanted_.empty()) return copy.name == wanted_;
+      const auto conditions = copy.conditions();
+      return conditions && fits_(*conditions, same_advice);
+    });
+  };
+  auto chosen = first_with(true);
+  if (chosen == parcel.end()) chosen = first_with(false);
   if (chosen == parcel.end()) return;
   if (chosen != parcel.begin()) {
     wanted_ = chosen->name;
@@ -72,17 +78,22 @@ SharedCache::SharedCache(remote::Address address, const StateFolder& folder, Cou
     : address_(std::move(address)),
       entries_(folder.path() + "/" + StateFolder::kEntries),
       counters_(counters),
-      line_(address_, counters, post) {}
+      line_(address_, counters, post,
+            folder.path() + "/" + StateFolder::kSlowRemoteMark +
+                short_id_of(without_secrets(address_.url))) {}
 
 void SharedCache::use(Add add) {
   add_ = std::move(add);
   if (std::exchange(last_use_, Clock::now()) + kBetweenBuilds < Clock::now()) {
+    credit_ = std::max<Clock::duration>(credit_, address_.wait());
     trails_hit_.clear();
     pages_read_.clear();
   }
 }
 
-bool SharedCache::is_forgotten() const { return Clock::now() > last_use_ + kMemory; }
+bool SharedCache::is_forgotten() const {
+  return Clock::now() > last_use_ + kMemory && uploads_.is_empty();
+}
 
 bool SharedCache::has(const std::string& name) const {
   return file_exists(cache::entry_path(entries_, name));

@@ -14,7 +14,8 @@ class SharedCache {
  public:
   using Clock = Backoff::Clock;
   using Add = std::function<void(const std::string& name, std::string_view file)>;
-  using Fits = std::function<bool(const cache::Conditions&)>;
+  // As `CacheVisit::fits`.
+  using Fits = std::function<bool(const cache::Conditions&, bool same_advice)>;
 
   // A parcel that has been asked for.
   struct Ticket {

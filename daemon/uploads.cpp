@@ -48,13 +48,18 @@ void Uploads::tend(bool idle) {
 
 void Uploads::hurry() {
   add_page();
-  hurried_ = true;
+  hurried_ = !line_.has_just_timed_out();
   last_progress_ = Backoff::Clock::now();
   pump();
 }
 
 bool Uploads::is_settled() const {
   return !hurried_ || Backoff::Clock::now() > last_progress_ + kLongestStall;
+}
+
+std::string Uploads::take_trouble() {
+  return trouble_.empty() && !is_empty() ? "it did not answer in time"
+                                         : std::exchange(trouble_, "");
 }
 
 void Uploads::pump() {
@@ -71,6 +76,7 @@ void Uploads::on_receipt(remote::Errand errand, const remote::Receipt& receipt) 
   --under_way_;
   if (receipt.fate == remote::Fate::failed) {
     hurried_ = false;
+    trouble_ = receipt.value;
     if (backoff_.is_over()) {
       counters_.add(Counter::remote_errors);
       backoff_.fail();
@@ -80,6 +86,12 @@ void Uploads::on_receipt(remote::Errand errand, const remote::Receipt& receipt) 
   }
   if (receipt.fate == remote::Fate::done && errand.task == remote::Task::upload)
     counters_.add(Counter::uploads);
+  if (receipt.fate == remote::Fate::rejected) {
+    counters_.add(Counter::remote_errors);
+    trouble_ = receipt.value;
+  } else if (errand.id > 0) {
+    trouble_.clear();
+  }
   backoff_.succeed();
   last_progress_ = Backoff::Clock::now();
   pump();

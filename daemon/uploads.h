@@ -17,10 +17,13 @@ class Uploads {
   // `idle` says that no compile is running, so the trail's last page may as well go.
   void tend(bool idle);
 
-  // Sends all now, even to a remote that has failed lately.
+  // Sends all now, even to a remote that has failed, unless that would only be one more wait.
   void hurry();
   // After `hurry`: whether all has been written, or the remote has failed or stalled again.
   [[nodiscard]] bool is_settled() const;
+  [[nodiscard]] bool is_empty() const { return waiting_.empty() && under_way_ == 0; }
+  // Why the last entry that has not been written was not. It is told only once.
+  std::string take_trouble();
 
  private:
   void add_page();
@@ -32,6 +35,7 @@ class Uploads {
   std::deque<remote::Errand> waiting_;
   size_t under_way_ = 0;
   bool hurried_ = false;
+  std::string trouble_;
   Backoff backoff_;
   Backoff::Clock::time_point last_progress_;
   remote::Bookmark bookmark_;

@@ -69,6 +69,10 @@ std::string readable_name(std::string_view symbol) {
   return base.starts_with("_Z") ? boost::core::demangle(base.c_str()) : base;
 }
 
+std::string display_name(std::string_view symbol) {
+  return readable_name(symbol).append(symbol.substr(without_clone_suffix(symbol).size()));
+}
+
 void FunctionPatterns::add(std::string_view pattern, size_t value) {
   Entry entry{"", std::string(trimmed(pattern)), value};
   const size_t colon = pattern.find(':');

@@ -17,6 +17,8 @@ std::string measured_name(std::string_view symbol);
 
 // "ns::parse(char const*)" for a C++ symbol; any other stays as it is. Clone suffixes go.
 std::string readable_name(std::string_view symbol);
+// The same, with any clone suffix.
+std::string display_name(std::string_view symbol);
 
 // Patterns of the form `[FILE:]NAME`, where both may hold `*`, `?` and `[...]`.
 // NAME matches the symbol, the function that it is a clone of, or its C++ name with or without

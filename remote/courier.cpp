@@ -50,6 +50,9 @@ std::optional<Receipt> Courier::receive() const {
 }
 
 Result<std::vector<Receipt>> Courier::run(std::vector<Errand> errands) {
+  // A server may trickle, and a network file system may hang.
+  const timeval patience{120, 0};
+  setsockopt(socket_.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   for (uint64_t id = 0; Errand& errand : errands) {
     errand.id = id++;
     send(errand);
@@ -57,7 +60,10 @@ Result<std::vector<Receipt>> Courier::run(std::vector<Errand> errands) {
   std::vector<Receipt> receipts(errands.size());
   for (size_t i = 0; i < errands.size(); ++i) {
     auto receipt = receive();
-    if (!receipt || receipt->fate == Fate::failed) return failure(receipt ? receipt->value : kGone);
+    if (!receipt) return failure(errno == EAGAIN ? "it did not answer in time" : kGone);
+    if (receipt->fate == Fate::failed ||
+        (receipt->fate == Fate::rejected && !receipt->value.empty()))
+      return failure(receipt->value);
     receipts.at(receipt->id) = std::move(*receipt);
   }
   return receipts;

@@ -45,7 +45,7 @@ enum class Fate : uint8_t {
   done,
   // There is no such value, or no entry that is fit to upload.
   absent,
-  // The value is damaged, unsigned, too large or unsafe.
+  // The value is damaged, unsigned, too large or unsafe. For a write, the receipt says why.
   rejected,
   // The value of the receipt says why, without any secret.
   failed,

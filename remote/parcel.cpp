@@ -22,6 +22,25 @@ bool lies_beside_output(const cache::SideFile& side, const cache::Conditions& co
          });
 }
 
+// The daemon decodes these two parts, and checks each input on its one thread. Real units stay far
+// below the limits.
+bool is_modest(const Copy& copy) {
+  constexpr size_t kMostConditionsBytes = size_t{4} << 20;
+  constexpr size_t kMostRecordBytes = size_t{16} << 20;
+  constexpr size_t kMostPaths = 50'000;
+  const std::string bytes =
+      cache::part_of(copy.file, copy.name, cache::Part::conditions).value_or("");
+  if (bytes.size() > kMostConditionsBytes ||
+      cache::part_of(copy.file, copy.name, cache::Part::record).value_or("").size() >
+          kMostRecordBytes)
+    return false;
+  size_t paths = 0;
+  for (const cache::Input& input :
+       wire::decode<cache::Conditions>(bytes).value_or(cache::Conditions{}).inputs)
+    paths += input.kind >= cache::InputKind::equal_times ? input.name.size() : 1;
+  return paths <= kMostPaths;
+}
+
 template <class T>
 std::optional<T> decode_part(const Copy& copy, cache::Part part) {
   return wire::decode<T>(cache::part_of(copy.file, copy.name, part).value_or(""));
@@ -58,7 +77,7 @@ std::optional<Parcel> open_parcel(std::string_view bytes) {
   if (!wire::Reader(bytes).get(count) || count == 0 || count > kMostCopies) return std::nullopt;
   auto parcel = wire::decode<Parcel>(bytes);
   const bool sound = parcel && std::ranges::all_of(*parcel, cache::is_entry_name, &Copy::name) &&
-                     parcel->front().is_safe();
+                     std::ranges::all_of(*parcel, is_modest) && parcel->front().is_safe();
   return sound ? std::move(parcel) : std::nullopt;
 }
 

@@ -54,7 +54,7 @@ using Parcel = std::vector<Copy>;
 
 inline constexpr size_t kMostCopies = 8;
 
-// Nothing unless its first copy is safe, and all have proper names.
+// Nothing unless its first copy is safe, and all have proper names and a modest size.
 std::optional<Parcel> open_parcel(std::string_view bytes);
 
 // Puts the copy in front.

@@ -52,7 +52,7 @@ Json functions_of(const TimedCall& call,
   Json::array_t flat;
   flat.reserve(3 * call.functions.size());
   for (const auto& [symbol, mode, reason, guards, us] : call.functions) {
-    flat.emplace_back(readable_name(symbol) + symbol.substr(without_clone_suffix(symbol).size()));
+    flat.emplace_back(display_name(symbol));
     flat.emplace_back(kinds.try_emplace({mode, reason, guards}, kinds.size()).first->second);
     flat.emplace_back(us);
   }

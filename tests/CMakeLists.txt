@@ -16,7 +16,7 @@ foreach(name xlC xlc_r)
 endforeach()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
-add_executable(mlwrap_tests EXCLUDE_FROM_ALL support/sandbox.cpp ${test_sources})
+add_executable(mlwrap_tests EXCLUDE_FROM_ALL fuzz/targets.cpp support/sandbox.cpp ${test_sources})
 # The tests spend their time in the compiler, not in their own code.
 target_compile_options(mlwrap_tests PRIVATE -O0)
 cmake_path(GET MLWRAP_PLUGIN_COMPILER PARENT_PATH compiler_folder)

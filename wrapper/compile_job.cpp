@@ -190,9 +190,8 @@ std::optional<Attempt> CompileJob::attempt_elsewhere(const std::vector<slicer::P
   const bool elsewhere = made && made->ran_elsewhere;
   counters_.add(elsewhere ? Counter::distributed : Counter::not_distributed);
   if (!elsewhere) kept_here_ = made ? "the prefix command ran it here" : made.error().reason;
-  if (made) return std::move(*made);
-  stays_here_ = made.error().report == farm::Report::unfit_unit;
-  return std::nullopt;
+  farming_ = made ? protocol::Farming::done : made.error().report;
+  return made ? std::optional(std::move(*made)) : std::nullopt;
 }
 
 Result<Attempt> CompileJob::attempt() {
@@ -256,8 +255,8 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
       .outcome = attempt.outcome.value_or(UnitOutcome{})};
   report.slice.record.refusal = not_sliced_;
   report.kept_here = kept_here_;
-  report.stays_here =
-      stays_here_ || (opening_.stays_here && (!succeeded || !result->finished.err.empty()));
+  report.farming = farming_;
+  report.quiet = succeeded && result->finished.err.empty();
   if (slicing_ && succeeded) slicing_->conclude(*result, doubt == Counter::slice_failure);
   if (result != nullptr) gather(attempt, *result, report);
   if (prefix_) report.prefix = prefix_->report(result);

@@ -56,9 +56,9 @@ class CompileJob {
   std::optional<SliceJob> slicing_;
   // If there is no such job.
   std::string not_sliced_;
-  // Why no worker compiled it, and whether none would next time either.
+  protocol::Farming farming_ = protocol::Farming::untried;
+  // Why no worker compiled it.
   std::string kept_here_;
-  bool stays_here_ = false;
 };
 
 }  // namespace mlwrap

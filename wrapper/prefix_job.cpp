@@ -275,7 +275,7 @@ protocol::PrefixReport PrefixJob::report(const Attempt* result) const {
                    !result->remarks.against_prefix.empty() ||
                    gcc::tells_of_includes(result->finished.err) ||
                    (advice_.ready > 0 && !report.used);
-  report.quiet = result != nullptr && result->finished.err.empty();
+
   if (result != nullptr && result->finished.status() == 0) report.shares = shares(*result);
   if (report.used) {
     report.note = std::format("the first {} of {} were {}", advice_.ready, cuts_.size(),

@@ -13,6 +13,7 @@ namespace {
 constexpr long kMostConnections = 8;
 constexpr long kLeastBytesASecond = 1024;
 constexpr long kNotFound = 404;
+constexpr long kTooLarge = 413;
 
 class Transfer {
  public:
@@ -59,11 +60,13 @@ class Transfer {
   }
 
   Result<> conclude(CURLcode code) {
-    if (code != CURLE_OK && body_.size() <= kMostValueBytes)
-      return failure(curl_easy_strerror(code));
     long status = 0;
     curl_easy_getinfo(easy_, CURLINFO_RESPONSE_CODE, &status);
+    if (code != CURLE_OK && body_.size() <= kMostValueBytes && status != kTooLarge)
+      return failure(curl_easy_strerror(code));
     if (!writing_ && status == kNotFound) return {};
+    item_.refused = writing_ && status == kTooLarge;
+    if (item_.refused) return {};
     if (status / 100 != 2)
       return failure(std::format("it answers {} with HTTP {}", writing_ ? "PUT" : "GET", status));
     if (!writing_) item_.bytes = std::move(body_);

@@ -67,9 +67,10 @@ class RedisStore : public Store {
       if (const auto accepted = reply(); !accepted)
         return failure(context_->err != 0 ? accepted.error() : "the password was refused");
     }
-    const std::string path = url[CURLUPART_PATH];
-    if (path.size() <= 1) return {};
-    append({"SELECT", std::string_view(path).substr(1)});
+    std::string database = url[CURLUPART_PATH];
+    std::erase(database, '/');
+    if (database.empty()) return {};
+    append({"SELECT", database});
     return reply().transform([](const std::string&) {});
   }
 

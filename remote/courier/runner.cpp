@@ -78,7 +78,13 @@ Result<std::vector<Receipt>> Runner::write(std::vector<Errand>& errands) {
     add_copy(parcel, std::move(upload.copy));
   }
   for (const auto& [label, parcel] : parcels) items.push_back(sealed(label, wire::encode(parcel)));
-  return store_->put(items).transform([&] { return receipts; });
+  if (auto written = store_->put(items); !written) return failure(written.error());
+  for (auto [errand, receipt] : std::views::zip(errands, receipts)) {
+    const auto item = std::ranges::find(items, name_for(address_.key, errand.label), &Item::name);
+    if (item != items.end() && item->refused)
+      receipt = {Fate::rejected, "it takes no value of that size"};
+  }
+  return receipts;
 }
 
 }  // namespace mlwrap::remote

@@ -12,6 +12,8 @@ struct Item {
   // 64 hexadecimal digits.
   std::string name;
   std::string bytes{};
+  // The server will not take this one, though it may take others.
+  bool refused = false;
 };
 
 // Each call takes one round trip where it can, and fails if the server is silent for the wait.

@@ -1,5 +1,7 @@
 // What users stored opens whole in every later release. Each folder beside this file was written
 // by the release that introduced its formats, and never changes.
+#include "remote/parcel.h"
+#include "remote/seal.h"
 #include "tests/support/sandbox.h"
 
 namespace mlwrap {
@@ -68,6 +70,18 @@ TEST_F(FormatsTest, ProfileModesAndModelAreUsed) {
   EXPECT_EQ(function("sum.c", "total")["reason"], "profile_hot");
   EXPECT_EQ(function("sum.c", "fill")["mode"], "plain");
   EXPECT_EQ(function("sum.c", "fill")["refused_a_pass"], true);
+}
+
+TEST(RemoteFormat, Version1Opens) {
+  const std::string entry = "ee5da96cc7425bb3824221976ffad7acf23368c0b6a50b8dcda9325a";
+  const std::string bytes = read_file(SOURCE_FOLDER "/tests/formats/version-1/remote/" +
+                                      remote::name_for("sesame", entry))
+                                .value();
+  const auto parcel = remote::unseal("sesame", entry, bytes).and_then(remote::open_parcel);
+  ASSERT_TRUE(parcel);
+  EXPECT_EQ(parcel->front().name, entry);
+  EXPECT_EQ(parcel->front().bookmark.label(), "trail/7/2");
+  EXPECT_TRUE(parcel->front().conditions());
 }
 
 }  // namespace

@@ -113,6 +113,7 @@ TEST_F(DistccTest, WhatOnlyThisMachineCanDoStaysHere) {
            {"int x;", "-march=native"},
            {"syntax error", ""}}) {
     write("a.c", source);
+    ok("mlwrap daemon stop");
     EXPECT_FALSE(is_distributed(std::string("gcc -O2 -c a.c ") + options));
     EXPECT_THAT(why_, HasSubstr("not distributed"));
   }
@@ -126,6 +127,8 @@ TEST_F(DistccTest, WorkerWithAnotherFileIsNotBelieved) {
   start_worker();
   EXPECT_FALSE(is_distributed("gcc -c a.c"));
   EXPECT_THAT(why_, HasSubstr("the worker has another ../mirror/index"));
+  ok("for n in 1 2 3 4; do mlwrap gcc -DN=$n -c a.c; done");
+  EXPECT_THAT(explain("a.o")["miss"].dump(), HasSubstr("of no use lately"));
 }
 
 TEST_F(DistccTest, LostWorkerOrOneWithoutMlwrapLeavesARightObject) {

@@ -44,7 +44,7 @@ TEST_F(SharingTest, Redis) {
 
 TEST_F(SharingTest, RedisWithUserAndDatabase) {
   const int port = start_redis("--user default off --user me on '>p@ss/w' '~*' +@all");
-  set("MLWRAP_REMOTE", std::format(" REDIS://me:p%40ss%2Fw@127.0.0.1:{}/3 ", port));
+  set("MLWRAP_REMOTE", std::format(" REDIS://me:p%40ss%2Fw@127.0.0.1:{}/3/ ", port));
   expect_sharing();
   EXPECT_EQ(ok("REDISCLI_AUTH=p@ss/w $REDIS --user me -n 3 dbsize"), "2\n");
 }
@@ -94,6 +94,18 @@ TEST_F(SharingTest, EarlierEntriesOfAKeyStay) {
   }
   write("two/a.h", "#define N 4\n");
   EXPECT_FALSE(is_shared());
+}
+
+TEST_F(SharingTest, MachinesWithOtherPinsKeepTheirOwnEntries) {
+  start_redis();
+  write("modes/modes.json", R"({"mine": ["fill"]})");
+  write("modes/mine.hmod", "UNROLL.FACTOR=4\n");
+  for (const bool shared : {false, true}) {
+    for (const std::string& modes : {path("modes"), std::string()}) {
+      set("MLWRAP_MODES", modes);
+      EXPECT_EQ(is_shared(), shared);
+    }
+  }
 }
 
 TEST_F(SharingTest, HitsByTheSlice) {
@@ -184,7 +196,8 @@ TEST_F(SharingTest, SecretsAreShownNowhere) {
       daemon=$(mlwrap daemon status --json | sed -n 's/.*"pid": \([0-9]*\).*/\1/p')
       for p in $daemon $(pgrep -P $daemon); do cat /proc/$p/{cmdline,environ}; done
       mlwrap daemon stop; grep -rc hunter2 ../state* | grep -v :0 && echo hunter2
-      for url in redis://:hunter2x@127.0.0.1:1 redis://:hunter2/x@127.0.0.1:1 ftp://:hunter2@x; do
+      for url in redis://:hunter2x@127.0.0.1:1 redis://:hunter2/x@127.0.0.1:1 ftp://:hunter2@x \
+        'redis://127.0.0.1:1/?password=a@hunter2'; do
         ! MLWRAP_REMOTE=$url mlwrap doctor; done)sh"),
               testing::AllOf(HasSubstr("mlwrap-courier"), Not(HasSubstr("hunter2"))));
   EXPECT_EQ(ok("mlwrap config remote_key=x; stat -c %a ~/.config/mlwrap/mlwrap.json"), "600\n");

@@ -40,6 +40,40 @@ TEST_F(RemoteTroubleTest, FrozenServerCostsOneWaitAndIsTriedAgain) {
   EXPECT_EQ(count("bypasses"), 0);
   signal_server(port, SIGCONT);
   wait_for("uploads", 5);
+  ok("mlwrap cache clear");
+  build("1");
+  EXPECT_EQ(count("remote_hits"), 1);
+}
+
+TEST_F(RemoteTroubleTest, NextDaemonKnowsOfAFrozenServer) {
+  const int port = start_redis();
+  signal_server(port, SIGSTOP);
+  set("MLWRAP_ONE_SHOT", "true");
+  build("1");
+  const int errors = count("remote_errors");
+  build("2 3");
+  EXPECT_EQ(count("remote_errors"), errors);
+  signal_server(port, SIGCONT);
+  set("MLWRAP_ONE_SHOT", "false");
+  build("4");
+  wait_for("uploads", 1);
+}
+
+TEST_F(RemoteTroubleTest, ValueThatIsTooLargeHoldsUpNoOther) {
+  start_nginx("location / { client_max_body_size 100k; }");
+  write("big.c", R"(asm(".incbin \"big\"");)");
+  EXPECT_THAT(sh("head -c 300000 /dev/urandom >big\n"
+                 "mlwrap run -- sh -c 'gcc -c big.c; for n in 1 2 3; do gcc -DN=$n -c a.c; done'")
+                  .err,
+              HasSubstr("no value of that size"));
+  EXPECT_EQ(count("uploads"), 3);
+}
+
+TEST_F(RemoteTroubleTest, FolderThatIsNotMountedIsNotMade) {
+  set("MLWRAP_REMOTE", "file://" + root_ + "/mount/share/");
+  build("1");
+  ok("mlwrap daemon stop; test ! -e ../mount");
+  EXPECT_GT(count("remote_errors"), 0);
 }
 
 TEST_F(RemoteTroubleTest, ServerThatComesBackGetsTheUploads) {
@@ -135,6 +169,11 @@ TEST(ParcelTest, IsBoundedWhenUnpacked) {
   copy.file = cache::pack(copy.name, {wire::encode(conditions), "", ""});
   EXPECT_LT(copy.file.size(), 10'000);
   EXPECT_FALSE(copy.conditions());
+  conditions = {};
+  conditions.inputs = {{cache::InputKind::equal_times, wire::encode(Arguments(100'000, ".")), ""}};
+  copy.file =
+      cache::pack(copy.name, {wire::encode(conditions), wire::encode(cache::Outputs{}), ""});
+  EXPECT_FALSE(is_let_in(copy));
 }
 
 TEST(ParcelTest, SealHoldsOnlyForItsKeyLabelAndBytes) {

@@ -159,8 +159,7 @@ void print_table(const CompileRecord& record, const std::string& prefix_note) {
                                std::views::join_with(std::string_view(", ")) |
                                std::ranges::to<std::string>());
     }
-    std::print("{:<40} {:<8} {:>8.1f}  {}\n",
-               readable_name(symbol) + symbol.substr(without_clone_suffix(symbol).size()),
+    std::print("{:<40} {:<8} {:>8.1f}  {}\n", display_name(symbol),
                decision.mode_name + (outcome.guards != 0 ? "+" : ""), ms(outcome.total_us()),
                reason);
     all_guards |= outcome.guards;

@@ -16,6 +16,7 @@ using remote::Task;
 
 // A remote cannot list its values, so each machine adds its rows to one of so many.
 constexpr size_t kLogSlots = 64;
+constexpr size_t kMostBans = 1000;
 constexpr size_t kMostRowsInASlot = 20'000;
 constexpr size_t kMostSharedBytes = size_t{64} << 20;
 constexpr uint32_t kLeastCommandWaitMs = 5000;
@@ -61,7 +62,8 @@ class Team {
     if (!programs) return failure(programs.error());
     std::optional<Candidate> candidate;
     auto done = ModelStore::update(context_.folder.path(), [&](ModelStore& store) -> Result<> {
-      for (const std::string& id : shared.rolled_back) {
+      for (const std::string& id :
+           shared.rolled_back | std::views::reverse | std::views::take(kMostBans)) {
         if (is_hex(id, kShortIdDigits)) store.ban(id);
       }
       if (store.current().id != model->id) candidate = Candidate::judged(*model, *programs, store);

@@ -88,8 +88,13 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
   status.clear();
   if (!finished) return failure(finished.error());
   // The build may have named a remote of its own.
-  if (finished->status() <= 128 && tally.get(Counter::misses) + tally.get(Counter::slice_hits) > 0)
-    DaemonClient(context->folder, std::nullopt).ask<protocol::Done>(protocol::FinishUploads{});
+  if (finished->status() <= 128 &&
+      tally.get(Counter::misses) + tally.get(Counter::slice_hits) > 0) {
+    const auto done =
+        DaemonClient(context->folder, std::nullopt).ask<protocol::Done>(protocol::FinishUploads{});
+    if (done && done->unstored && !options.quiet)
+      complain("not all was uploaded to " + done->unstored.detail);
+  }
   if (!options.quiet) summarise(tally, start_us);
   if (!options.report.empty()) {
     const auto written = write_report(*context, {.page = options.report}, start_us);

@@ -13,7 +13,7 @@ namespace mlwrap::farm {
 
 Result<Job> Dispatch::job_for(const Means& means) const {
   if (opening.stays_here || opening.remembered)
-    return failure("a worker's result was of no use last time");
+    return failure("the workers' results for it have been of no use lately");
   if (means.trace_bytes < kTraceBytes || means.trees || means.cheap_flags)
     return failure("the settings, the limits or the compiler do not allow it");
   auto options = gcc::portable_options(compile);
@@ -122,15 +122,15 @@ std::expected<Attempt, Yield> Dispatch::attempt(const Means& means,
   Attempt attempt;
   auto job = job_for(means);
   const auto ready = job ? scout(pages, *job, attempt) : failure(job.error());
-  if (!ready) return std::unexpected(Yield{.reason = ready.error()});
+  if (!ready) return std::unexpected(Yield{Farming::untried, ready.error()});
   std::vector<cache::SideFile> files = advice();
   if (!files.empty()) job->advice_digest = digest_of(wire::encode(files));
   Yield yield = send(*job);
-  if (yield.report == Report::lacks_advice) {
+  if (yield.report == Farming::lacks_advice) {
     job->advice = std::move(files);
     yield = send(*job);
   }
-  if (yield.report != Report::compiled) return std::unexpected(std::move(yield));
+  if (yield.report != Farming::done) return std::unexpected(std::move(yield));
   if (auto taken = accept(yield, attempt); !taken)
     return std::unexpected(Yield{.reason = taken.error()});
   return attempt;

@@ -38,18 +38,10 @@ struct Job {
   }
 };
 
-enum class Report : uint8_t {
-  compiled,
-  lacks_advice,
-  // The worker cannot compile it just as the caller would.
-  unfit_worker,
-  // No worker's result would do, as for a unit that prints messages.
-  unfit_unit,
-  count
-};
+using protocol::Farming;
 
 struct Yield {
-  Report report = Report::unfit_worker;
+  Farming report = Farming::unfit_worker;
   std::string reason{};
   bool at_home = false;
   std::string output{};

@@ -22,7 +22,7 @@ constexpr std::array kSystemLibraries{"ld-linux*", "libc.so*", "libdl.so*", "lib
 
 using Step = std::expected<void, Yield>;
 
-auto decline(std::string reason, Report report = Report::unfit_worker) {
+auto decline(std::string reason, Farming report = Farming::unfit_worker) {
   return std::unexpected(Yield{report, std::move(reason)});
 }
 
@@ -48,13 +48,13 @@ class Worker {
     const Command whole = job_.command.with(job_.command.options(), {"-c"});
     const auto compile = gcc::parse_command_line(whole.options());
     if (!family_named(name_of(whole.program)) || !compile || !gcc::portable_options(*compile))
-      return decline("it is no compile that a worker takes", Report::unfit_unit);
+      return decline("it is no compile that a worker takes", Farming::unfit_unit);
     const std::string memo =
         memory_ + "/support-" + short_id_of(compiler_identity(whole, *compile, supply_));
     auto support = wire::decode<protocol::CompilerSupport>(read_file(memo).value_or(""));
     if (!support) {
       support = probe(whole, *compile, supply_);
-      std::ignore = replace_file(memo, wire::encode(*support));
+      if (!support->plugin.empty()) std::ignore = replace_file(memo, wire::encode(*support));
     }
     if (!support->tracer) return decline("the worker lacks " + whole.program);
     if (job_.with_plugin && support->plugin.empty()) return decline("the worker has no plugin");
@@ -68,7 +68,7 @@ class Worker {
     const std::string all = memory_ + "/advice";
     const std::string folder = all + "/" + to_hex(job_.advice_digest);
     if (!job_.advice_digest.empty() && !file_exists(folder)) {
-      if (job_.advice.empty()) return decline("", Report::lacks_advice);
+      if (job_.advice.empty()) return decline("", Farming::lacks_advice);
       if (names_in_folder(all).value_or(Arguments()).size() >= kMostKeptAdvice) remove_tree(all);
       const Scratch draft(all);
       for (const auto& [name, bytes] : job_.advice) {
@@ -135,10 +135,10 @@ class Worker {
     if (!attempt) return decline(attempt.error());
     const Finished& finished = attempt->finished;
     if (finished.status() != 0 || !finished.out.empty() || !finished.err.empty())
-      return decline("it failed there, or printed messages", Report::unfit_unit);
+      return decline("it failed there, or printed messages", Farming::noisy_unit);
     if (reason_to_retry(*attempt)) return decline("the worker's compiler read other files");
 
-    yield_.report = Report::compiled;
+    yield_.report = Farming::done;
     yield_.output = read_file(output).value_or("");
     yield_.dependencies = read_file(dependencies).value_or("");
     if (attempt->outcome) yield_.outcome = wire::encode(*attempt->outcome);
@@ -160,10 +160,10 @@ class Worker {
     const auto observed = cache::observe(events, call);
     if (!observed)
       return decline(std::string(kCounters[index_of(observed.error().reason)].help),
-                     Report::unfit_unit);
+                     Farming::unfit_unit);
     if (observed->ran_a_script ||
         std::ranges::any_of(std::views::keys(observed->written), file_exists))
-      return decline("it writes other files, or runs a script", Report::unfit_unit);
+      return decline("it writes other files, or runs a script", Farming::unfit_unit);
     const auto slot_file = [&](uint16_t slot) { return memory_ + "/hash-" + std::to_string(slot); };
     cache::FileHashes hashes(
         {.get = [&](uint16_t slot) { return read_file(slot_file(slot)).value_or(""); },

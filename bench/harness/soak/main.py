@@ -1,0 +1,140 @@
+"""bench/soak: the command line, the builds and their checks."""
+
+import argparse
+import collections
+import json
+import random
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..mlwrap import Mlwrap
+from ..report import table
+from ..shell import BenchError, capture, clean_environment, remove
+from ..workspace import add_location_options, positive_int
+from .faults import Faults
+from .project import Project
+
+_LONGEST_COMPILE_SECONDS = 120
+_SHOWN_COUNTERS = ("hits", "slice_hits", "remote_hits", "misses", "sliced", "precompiled", "tuned")
+
+
+class Soak:
+    def __init__(self, folder: Path, options: argparse.Namespace) -> None:
+        self.options, self.dice = options, random.Random(options.seed)
+        self.mlwrap, self.state = Mlwrap(options.mlwrap), folder / "state"
+        self.project = Project(folder / "project", self.dice)
+        self.faults = Faults(self.state, random.Random(options.seed))
+        self.counts: collections.Counter[str] = collections.Counter()
+        self.env = clean_environment() | {
+            "MLWRAP_DIR": str(self.state), "MLWRAP_REMOTE": f"file://{folder}/remote",
+            "MLWRAP_SLICE": "always", "MLWRAP_PRECOMPILE": "always"}
+
+    def round(self) -> None:
+        for _ in range(self.dice.randint(1, 3)):
+            self.counts[f"change: {self.project.change()}"] += 1
+        policy = self.dice.choice(("exact", "full", "full", "balanced"))
+        # What a build makes of a file that changes under it is anyone's guess, but it must not
+        # mislead the next.
+        if self.dice.random() < 0.2:
+            self._build(policy, meddling=True)
+        self._build(policy, meddling=False)
+        self._check(policy)
+
+    def _build(self, policy: str, meddling: bool) -> None:
+        self._empty("ours")
+        with ThreadPoolExecutor(self.options.jobs) as pool:
+            # With more jobs than sources, some compile the same at once.
+            sources = self.project.sources()
+            jobs = [pool.submit(self._compile, sources[number % len(sources)], policy,
+                                "ours" if number < len(sources) else f"ours/{number}")
+                    for number in range(max(len(sources), self.options.jobs))]
+            time.sleep(self.dice.random() * 0.06)
+            if meddling:
+                self.project.edit_header()
+                self.counts["change: during a build"] += 1
+            if self.options.faults:
+                self.counts[f"fault: {self.faults.strike()}"] += 1
+            for job in jobs:
+                job.result()
+
+    def _compile(self, source: str, policy: str, folder: str) -> None:
+        (self.project.folder / folder).mkdir(exist_ok=True)
+        with subprocess.Popen([self.mlwrap.program, *self.project.command(source, folder)],
+                              cwd=self.project.folder, env=self.env | {"MLWRAP_POLICY": policy},
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as wrapper:
+            self.faults.wrappers.add(wrapper.pid)
+            try:
+                messages, _ = wrapper.communicate(timeout=_LONGEST_COMPILE_SECONDS)
+            except subprocess.TimeoutExpired as error:
+                wrapper.kill()
+                raise BenchError(f"{source} hangs") from error
+            finally:
+                self.faults.wrappers.discard(wrapper.pid)
+        if wrapper.returncode != 0 and wrapper.pid in self.faults.killed:
+            self._compile(source, policy, folder)
+        elif wrapper.returncode != 0 or messages:
+            raise BenchError(f"{source} ends with {wrapper.returncode}: {messages.decode()}")
+
+    def _check(self, policy: str) -> None:
+        folder = self.project.folder
+        self._empty("plain")
+        with ThreadPoolExecutor(self.options.jobs) as pool:
+            list(pool.map(lambda source: capture(self.project.command(source, "plain"), folder,
+                                                 clean_environment()), self.project.sources()))
+        for ours in folder.glob("ours/**/*.d" if policy == "balanced" else "ours/**/*.[do]"):
+            if ours.read_bytes() != (folder / "plain" / ours.name).read_bytes():
+                raise BenchError(f"under {policy}, {ours} is not plain gcc's")
+        if policy == "balanced" and self._output("ours") != self._output("plain"):
+            raise BenchError("the program prints something else")
+        self.counts["objects checked"] += len(self.project.sources())
+
+    def _output(self, side: str) -> bytes:
+        folder = self.project.folder
+        capture(["gcc", "main.c", *sorted(folder.glob(f"{side}/*.o")), "-o", "program"], folder)
+        return capture([folder / "program"])
+
+    def _empty(self, name: str) -> None:
+        remove(self.project.folder / name)
+        (self.project.folder / name).mkdir()
+
+
+def main() -> int:
+    options = _parse_arguments()
+    Mlwrap(options.mlwrap).require()
+    folder = Path(tempfile.mkdtemp(prefix="mlwrap-soak.")).resolve()
+    soak = Soak(folder, options)
+    try:
+        for number in range(options.rounds):
+            try:
+                soak.round()
+            except BenchError as error:
+                raise BenchError(f"round {number}, kept in {folder}: {error}") from error
+        stats = json.loads(soak.mlwrap.call(soak.state, "stats", "--json"))
+    finally:
+        soak.mlwrap.stop_daemon(soak.state)
+    remove(folder)
+    # Faults take the counters with them.
+    soak.counts.update({} if options.faults else {name: stats[name] for name in _SHOWN_COUNTERS})
+    print("\n".join(table([{"What": name, "Count": str(count)}
+                           for name, count in sorted(soak.counts.items())])))
+    return 0
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bench/soak",
+        description="Changes a small project at random, builds it in parallel, and checks each "
+                    "object against a fresh compile. Exits with 1 at the first difference.")
+    parser.add_argument("--rounds", type=positive_int, default=1000, metavar="N",
+                        help="builds to check (default: %(default)s)")
+    parser.add_argument("--seed", type=positive_int, default=1, metavar="N",
+                        help="decides the changes and the faults (default: 1)")
+    parser.add_argument("--jobs", type=positive_int, default=4, metavar="N",
+                        help="compiles at once (default: %(default)s)")
+    parser.add_argument("--faults", action="store_true",
+                        help="also kill or stop a process, or damage the state, in each build")
+    add_location_options(parser)
+    return parser.parse_args()
