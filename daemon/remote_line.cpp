@@ -4,6 +4,8 @@
 
 namespace mlwrap {
 
+constexpr std::chrono::seconds kLongestStall(30);
+
 void Backoff::fail() {
   using namespace std::chrono_literals;
   pause_ = std::clamp<Clock::duration>(2 * pause_, 1s, 60s);
@@ -15,18 +17,18 @@ RemoteLine::RemoteLine(const remote::Address& address, Counters& counters, const
     : address_(address), counters_(counters), post_(post), mark_(std::move(mark)) {
   if (!file_exists(mark_)) return;
   up_ = false;
-  timed_out_ = Backoff::Clock::now();
+  timed_out_ = true;
   tend();
 }
 
 void RemoteLine::time_out() {
-  timed_out_ = Backoff::Clock::now();
+  timed_out_ = true;
   std::ignore = replace_file(mark_, "");
   take_down();
 }
 
-bool RemoteLine::has_just_timed_out() const {
-  return timed_out_ && Backoff::Clock::now() < *timed_out_ + (3 * address_.wait());
+std::chrono::milliseconds RemoteLine::patience() const {
+  return timed_out_ ? address_.wait() / 10 : kLongestStall;
 }
 
 // What is posted after the courier has gone is dropped, since the line may have gone too.
@@ -96,7 +98,7 @@ void RemoteLine::tend() {
     probing_ = false;
     up_ = receipt.fate != remote::Fate::failed && Backoff::Clock::now() < deadline;
     if (!up_) return;
-    timed_out_.reset();
+    timed_out_ = false;
     unlink(mark_.c_str());
   });
 }

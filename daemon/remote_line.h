@@ -48,7 +48,10 @@ class RemoteLine {
   [[nodiscard]] bool is_up() const { return up_; }
   // A look-up has waited in vain.
   void time_out();
-  [[nodiscard]] bool has_just_timed_out() const;
+  // How long to wait for a sign that it works: only a moment, if it has been silent since a
+  // timeout.
+  [[nodiscard]] std::chrono::milliseconds patience() const;
+  void hear() { timed_out_ = false; }
   // A look-up has come in time.
   void trust() { backoff_.succeed(); }
   void tend();
@@ -64,7 +67,7 @@ class RemoteLine {
   Counters& counters_;
   const Post& post_;
   const std::string mark_;
-  std::optional<Backoff::Clock::time_point> timed_out_;
+  bool timed_out_ = false;
   std::shared_ptr<remote::Courier> courier_;
   std::jthread listener_;
   std::map<uint64_t, Handler> handlers_;

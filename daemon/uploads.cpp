@@ -9,7 +9,6 @@ namespace {
 
 constexpr size_t kMostWaiting = 100'000;
 constexpr size_t kMostUnderWay = 16;
-constexpr std::chrono::seconds kLongestStall(30);
 // Each is tried so often, since one that the server refuses must not hold up the others for good.
 constexpr uint64_t kMostTries = 5;
 
@@ -48,14 +47,12 @@ void Uploads::tend(bool idle) {
 
 void Uploads::hurry() {
   add_page();
-  hurried_ = !line_.has_just_timed_out();
-  last_progress_ = Backoff::Clock::now();
+  hurried_ = true;
+  deadline_ = Backoff::Clock::now() + line_.patience();
   pump();
 }
 
-bool Uploads::is_settled() const {
-  return !hurried_ || Backoff::Clock::now() > last_progress_ + kLongestStall;
-}
+bool Uploads::is_settled() const { return !hurried_ || Backoff::Clock::now() > deadline_; }
 
 std::string Uploads::take_trouble() {
   return trouble_.empty() && !is_empty() ? "it did not answer in time"
@@ -93,7 +90,8 @@ void Uploads::on_receipt(remote::Errand errand, const remote::Receipt& receipt) 
     trouble_.clear();
   }
   backoff_.succeed();
-  last_progress_ = Backoff::Clock::now();
+  line_.hear();
+  deadline_ = Backoff::Clock::now() + line_.patience();
   pump();
 }
 

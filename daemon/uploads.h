@@ -17,7 +17,7 @@ class Uploads {
   // `idle` says that no compile is running, so the trail's last page may as well go.
   void tend(bool idle);
 
-  // Sends all now, even to a remote that has failed, unless that would only be one more wait.
+  // Sends all now, even to a remote that has failed.
   void hurry();
   // After `hurry`: whether all has been written, or the remote has failed or stalled again.
   [[nodiscard]] bool is_settled() const;
@@ -37,7 +37,7 @@ class Uploads {
   bool hurried_ = false;
   std::string trouble_;
   Backoff backoff_;
-  Backoff::Clock::time_point last_progress_;
+  Backoff::Clock::time_point deadline_;
   remote::Bookmark bookmark_;
   std::vector<remote::Stop> page_;
   bool page_is_new_ = false;

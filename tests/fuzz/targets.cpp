@@ -144,7 +144,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"dependency_file", dependency_file,
      [] -> std::string { return "a.o: /w/a.c /w/a.h b\\ c.h\n/w/a.h:\nb\\ c.h:\n"; }},
     {"hmod", hmod, [] -> std::string {
-       return "DCE.MAXPASS=1 # a\nUNROLL.FACTOR=4\nUNROLL.FACTOR.2=learned\nPHASES.ORDER=ccp,pre\n" + stored("modes/plain.hmod"); }},
+       return "DCE.MAXPASS=1 # a\nUNROLL.FACTOR=4\nUNROLL.FACTOR.2=8\nPHASES.ORDER=ccp,pre\n"; }},
     {"profile", [](const std::string& bytes) { return Profile::parse("", bytes).has_value(); },
      [] { return stored("profile"); }},
     {"model", [](const std::string& bytes) { return Model::parse("", bytes).has_value(); },
@@ -164,7 +164,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"record", logged_compile, stored_part<cache::Part::record>},
     {"parcel", [](const std::string& bytes) { return remote::open_parcel(bytes).has_value(); },
      [] { return wire::encode(remote::Parcel{{kEntry, stored_entry()}}); }},
-    {"leading_includes", leading_includes, [] { return std::string(kSource); }},
+    {"leading_includes", leading_includes, [] { return std::string("#include <a.h>\n") + kSource; }},
     {"slicer", slice, [] { return std::string(kSource); }},
 });
 // clang-format on

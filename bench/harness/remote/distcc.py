@@ -17,8 +17,8 @@ from .workers import distcc_worker
 HEADING = """## distcc
 
 Two workers, behind relays that count bytes. mlwrap runs with `MLWRAP_SLICE=always`. It first
-compiles the sample locally, which gives the objects to compare with, and vets the headers as an
-earlier build would have. So its bytes are those of a rebuild: a first build sends more."""
+compiles the sample locally, to vet the headers as an earlier build would have, and then again for
+the objects to compare with. So its bytes are those of a rebuild: a first build sends more."""
 
 # As `gcc`, distcc would run Debian's cross name for it, which may be another version.
 _PLAIN = {"DISTCC_NO_REWRITE_CROSS": "1", "DISTCC_FALLBACK": "0"}
@@ -41,12 +41,13 @@ class _Traffic:
 
 
 def measure_distcc(tools: Toolbox, units: Sequence[Unit]) -> Iterator[dict[str, str]]:
-    mlwrap = tools.mlwrap("distcc", MLWRAP_SLICE="always")
+    mlwrap = tools.mlwrap("distcc", MLWRAP_SLICE="always", MLWRAP_RECACHE="true")
+    # Labels are numbered otherwise while a header is being vetted.
+    run_untimed(mlwrap, units)
     run_untimed(mlwrap, units)
     objects = read_objects(units)
     mlwrap.zero_counts()
-    mlwrap.settings = {**mlwrap.settings, "MLWRAP_PREFIX_COMMAND": "distcc",
-                       "MLWRAP_RECACHE": "true"}
+    mlwrap.settings = {**mlwrap.settings, "MLWRAP_PREFIX_COMMAND": "distcc"}
     with (distcc_worker(tools.mlwrap_program) as first,
           distcc_worker(tools.mlwrap_program) as second):
         ours = _distribute(mlwrap, units, (first, second), "")
