@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/process.h"
+#include "base/state_folder.h"
 
 namespace mlwrap {
 
@@ -14,6 +15,8 @@ class Scratch {
  public:
   // If it cannot be made, nothing can be written under its path.
   explicit Scratch(const std::string& parent = temporary_folder());
+  // Also removes what killed processes have left there.
+  explicit Scratch(const StateFolder& state);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();

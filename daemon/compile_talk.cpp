@@ -22,13 +22,12 @@ CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice adv
     : services_(services),
       request_(std::move(request)),
       advice_(std::move(advice)),
-      wrapper_(wrapper) {
+      wrapper_(wrapper),
+      remote_(services.remote_for(request_)) {
   record_.source = request_.source;
   record_.output = request_.output;
   record_.policy = request_.policy;
   record_.miss = request_.no_look_up;
-
-  remote_ = services_.remote_for(request_);
 }
 
 CompileTalk::~CompileTalk() {
@@ -218,6 +217,8 @@ protocol::Done CompileTalk::finish(protocol::Finish report) {
   update_memory(report.late_message);
   if (request_.stores && claim_ && (*claim_)->second) {
     record_.unstored = {Counter::output_contested, request_.output};
+  } else if (prefix_ && report.prefix.used && !prefix_->is_as_advised()) {
+    record_.unstored = {Counter::input_unstable, "its precompiled includes"};
   } else if (request_.stores && !report.harvest.outputs.empty()) {
     if (auto admitted = visit_.admit(report.harvest, record_)) {
       record_.entry = std::move(admitted->name);

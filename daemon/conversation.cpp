@@ -32,7 +32,7 @@ Conversation::Response reply(const Message& message) {
   return {.reply = Frame::of(message)};
 }
 
-Conversation::Response when_ready(auto try_to_answer) {
+Conversation::Response when_ready(const auto& try_to_answer) {
   return {.later = [=] {
     return try_to_answer().transform([](const auto& message) { return Frame::of(message); });
   }};

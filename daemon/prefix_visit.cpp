@@ -101,10 +101,10 @@ protocol::PrefixAdvice PrefixVisit::advise(const Cause& miss) {
   } else if (!services_.store.confine(std::string(cache::kPrecompiledMark),
                                       request_.max_bytes / 2)) {
     advice_.note = "precompiled includes fill half of the cache";
-  } else if ((claim_ = services_.prefixes.claim(question_.keys[wanted - 1]))) {
-    advice_.to_make = wanted;
   } else {
-    advice_.note = "another compile is precompiling them";
+    claim_ = services_.prefixes.claim(question_.keys[wanted - 1]);
+    advice_.to_make = claim_ ? wanted : 0;
+    if (!claim_) advice_.note = "another compile is precompiling them";
   }
   return advice_;
 }

@@ -17,6 +17,8 @@ class PrefixVisit {
   protocol::PrefixAdvice advise(const Cause& miss);
   protocol::PrefixAdvice keep(protocol::KeepPrefix made);
 
+  // Another compile may have replaced the file since the advice, with one from other inputs.
+  [[nodiscard]] bool is_as_advised() const { return advice_.prefix.seal == seal_of(advice_.file); }
   // Gives the inputs of the includes that the result was made with, if any.
   std::vector<cache::Input> finish(const protocol::PrefixReport& report, bool quiet,
                                    uint64_t front_end_us);

@@ -126,9 +126,8 @@ Arguments PrefixJob::projects_own(const std::vector<cache::Event>& events) const
 
 void PrefixJob::make(const Means& means) {
   const std::string& source = call_.compile.source;
-  std::string text;
-  for (const gcc::Cut& cut : std::span(cuts_).first(advice_.to_make)) text += cut.directives;
-  text += kVersionCheck;
+  const std::string text =
+      gcc::as_header(std::span(cuts_).first(advice_.to_make)).append(kVersionCheck);
   protocol::KeepPrefix made{.length = advice_.to_make, .path = scratch_->path() + "/made"};
   Arguments options = options_.forced_includes;
   options.insert(options.end(), {"-o", made.path, "-x", "c++-header"});
@@ -204,7 +203,7 @@ std::optional<Attempt> PrefixJob::attempt(const Means& means, const std::string&
                 .ask<protocol::PrefixAdvice>(protocol::AskAboutPrefix{keys(), setting == "always"})
                 .value_or(protocol::PrefixAdvice{});
   if (advice_.to_make == 0 && advice_.ready == 0) return std::nullopt;
-  scratch_.emplace(call_.folder.path() + "/" + StateFolder::kScratch);
+  scratch_.emplace(call_.folder);
   if (advice_.to_make > 0) make(means);
   if (advice_.ready == 0) return std::nullopt;
 

@@ -1,6 +1,8 @@
 #include "integrations/gcc/prefixes.h"
 
+#include <format>
 #include <optional>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -8,6 +10,7 @@ namespace mlwrap::gcc {
 namespace {
 
 constexpr size_t kMostCuts = 256;
+constexpr std::string_view kConditionMacro = "__mlwrap_condition_";
 
 // clang-format off
 constexpr auto kUnprecompilable = std::to_array<const char*>({
@@ -68,13 +71,14 @@ size_t skip_space_and_comments(std::string_view text, size_t at) {
 std::vector<Cut> leading_includes(std::string_view source) {
   std::vector<Cut> cuts;
   Cut next;
-  int depth = 0;
+  // Each with whether it is still in its first branch.
+  std::vector<std::pair<size_t, bool>> conditions;
   bool includes = false;
   size_t lines_left_out = 0;
   size_t end = 0;
   size_t at = source.starts_with("\xEF\xBB\xBF") ? 3 : 0;
   while ((at = skip_space_and_comments(source, at)) != std::string_view::npos &&
-         source[at] == '#' && cuts.size() < kMostCuts) {
+         source[at] == '#' && cuts.size() < kMostCuts && conditions.size() < kMostCuts) {
     const std::string_view line = logical_line(source.substr(at)).value_or("");
     if (!line.ends_with('\n') || leaves_comment_open(line)) break;
     std::string_view rest = trimmed(line.substr(1));
@@ -82,15 +86,16 @@ std::vector<Cut> leading_includes(std::string_view source) {
     rest = trimmed(rest.substr(name.size()));
     const bool literal = rest.starts_with('<') || rest.starts_with('"');
     if (is_among(std::array{"if", "ifdef", "ifndef"}, name)) {
-      ++depth;
-    } else if (name == "endif" && depth > 0) {
-      --depth;
+      conditions.emplace_back(at, true);
+    } else if (name == "endif" && !conditions.empty()) {
+      conditions.pop_back();
+    } else if ((name == "else" || name == "elif") && !conditions.empty()) {
+      conditions.back().second = false;
     } else if (name == "include") {
       if (!std::exchange(includes, true) && literal)
         next.header = rest.substr(1, rest.find_first_of(">\"", 1) - 1);
       next.looks_beside |= !rest.starts_with('<');
-    } else if (name != "define" && name != "undef" &&
-               (depth == 0 || !is_among(std::array{"else", "elif", "error"}, name))) {
+    } else if (!is_among(std::array{"define", "undef", "error"}, name)) {
       break;
     }
     // Its macros may stand for __has_include, or for __LINE__.
@@ -101,9 +106,21 @@ std::vector<Cut> leading_includes(std::string_view source) {
     next.directives += line;
     next.places.emplace_back(at, line.size());
     end = at += line.size();
-    if (depth == 0 && std::exchange(includes, false)) cuts.push_back(std::exchange(next, {}));
+    if (includes && !std::ranges::contains(conditions | std::views::values, false)) {
+      next.conditions.assign_range(conditions | std::views::keys);
+      cuts.push_back(std::exchange(next, {}));
+      includes = false;
+    }
   }
   return cuts;
+}
+
+std::string as_header(std::span<const Cut> cuts) {
+  std::string text;
+  for (const Cut& cut : cuts) text += cut.directives;
+  for (size_t depth = cuts.empty() ? 0 : cuts.back().conditions.size(); depth-- > 0;)
+    text += std::format("#define {}{}\n#endif\n", kConditionMacro, depth);
+  return text;
 }
 
 std::string without(std::string_view source, std::span<const Cut> cuts) {
@@ -113,6 +130,9 @@ std::string without(std::string_view source, std::span<const Cut> cuts) {
     for (const auto& [start, size] : cut.places) {
       rest += source.substr(end, start - end);
       rest.erase(rest.find_last_not_of(" \t") + 1);
+      const std::vector<size_t>& open = cuts.back().conditions;
+      if (const auto condition = std::ranges::find(open, start); condition != open.end())
+        rest += std::format("#ifdef {}{}", kConditionMacro, condition - open.begin());
       rest.append(std::ranges::count(source.substr(start, size), '\n'), '\n');
       end = start + size;
     }

@@ -10,7 +10,7 @@ namespace mlwrap::gcc {
 // it.
 inline constexpr std::string_view kPrefixName = "mlwrap-prefix";
 
-// A place after an #include, outside any condition and before any token.
+// A place after an #include and before any token. Each condition around it is in its first branch.
 struct Cut {
   // The directives since the last cut.
   std::string directives;
@@ -20,12 +20,18 @@ struct Cut {
   std::string header;
   // They may look for a header beside the source.
   bool looks_beside = false;
+  // The offsets of the conditions around it, outermost first.
+  std::vector<size_t> conditions;
 };
 
 // It stops at anything that it is not sure of.
 std::vector<Cut> leading_includes(std::string_view source);
 
-// The source without those directives. All else keeps its line and column.
+// Those directives as a header. It closes the conditions, and defines a macro in each that holds.
+std::string as_header(std::span<const Cut> cuts);
+
+// The source without them, in which those macros decide the conditions. All else keeps its line and
+// column.
 std::string without(std::string_view source, std::span<const Cut> cuts);
 
 // The options, less the source and those for the outputs.

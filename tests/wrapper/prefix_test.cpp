@@ -67,6 +67,12 @@ constexpr std::array kPrefixCases{
     PrefixCase{"BaseFile", "const char* x = __BASE_FILE__;", "#include <a.h>\n", false},
     PrefixCase{"Condition", "int x = 1;",
                "#if 1\n#include <a.h>\n#else\n#error no\n#endif\nint y = x;", true},
+    PrefixCase{"AllInACondition", "#define LITE\nint x = 1;",
+               "#ifndef LITE\n#include <a.h>\nint y = x;\n#else\nint z;\n#endif", true},
+    PrefixCase{
+        "AllInAFalseCondition", "int x = 1;",
+        "#include <stddef.h>\n#ifdef LITE\n#include <a.h>\nint y = x;\n#else\nint z;\n#endif",
+        true},
     PrefixCase{
         "AsPeopleSaveIt", "int x = 1;",
         "\xEF\xBB\xBF/* a\r\n b */\r\n\r\n  #  include \\\r\n <a.h> // c\r\nint y = __LINE__;\r\n",
@@ -171,6 +177,19 @@ TEST_F(PrefixTest, SyntaxErrorIsCheckedOnlyOnce) {
   EXPECT_EQ(count("precompiles"), 0);
 }
 
+TEST_F(PrefixTest, HeaderThatGccIgnoresIsNoticed) {
+  write("src/a.cc", "#include <stddef.h>\nsize_t n = 1;\n");
+  write("bin/g++", "#!/bin/sh\ncase \"$*\" in *c++-header*) set -- -fno-exceptions \"$@\"; esac\n" +
+                       ok("printf %s $(which g++)") + " \"$@\"\n");
+  ok("chmod +x bin/g++");
+  for (int round = 0; round < 2; ++round) {
+    edit();
+    ok("mlwrap bin/g++ -c src/a.cc; g++ -c src/a.cc -o plain.o; cmp a.o plain.o");
+  }
+  EXPECT_EQ(count("precompiles_ignored"), 1);
+  EXPECT_THAT(explain("a.o")["includes"].dump(), HasSubstr("would not load"));
+}
+
 TEST_F(PrefixTest, ProjectsOwnHeaderComesFirst) {
   write("include/a.h", "int x = 1;\n");
   write("src/a.cc", "#include <a.h>\n");
@@ -190,7 +209,8 @@ TEST_F(PrefixTest, CountsTowardsTheCacheAndSurvivesDamage) {
   edit();
   EXPECT_TRUE(compile());
   EXPECT_EQ(count("precompiles"), 1);
-  ok("mlwrap cache clear");
+  ok("mlwrap cache clear; mkdir $MLWRAP_DIR/scratch/left; touch -d yesterday "
+     "$MLWRAP_DIR/scratch/left");
   set("MLWRAP_MAX_SIZE", "1M");
   EXPECT_FALSE(compile());
   EXPECT_THAT(note_, HasSubstr("half of the cache"));
@@ -263,12 +283,13 @@ TEST_F(PrefixTest, RandomOpeningsAreCutRightly) {
     std::string text;
     for (int i = 0; i < 6; ++i) text += kPieces[dice() % kPieces.size()];
     text += "\nend __LINE__ X\n";
+    if (round % 3 == 0)
+      text = std::format("#if{}def X\n{}#else\nother\n#endif\n", round % 2 == 0 ? "n" : "", text);
     const auto cuts = gcc::leading_includes(text);
     cuts_made += cuts.size();
-    std::string front;
-    for (const gcc::Cut& cut : cuts) front += cut.directives;
+
     write("whole.cc", text);
-    write("front.h", front);
+    write("front.h", gcc::as_header(cuts));
     write("rest.cc", gcc::without(text, cuts));
     const auto tokens = [&](const std::string& files) {
       return ok("(g++ -w -I. -E -P " + files + " || echo failed) | tr -s ' \\n' ' '");

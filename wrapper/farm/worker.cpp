@@ -30,6 +30,7 @@ class Worker {
  public:
   Worker(const Job& job, const Settings& settings, const StateFolder& state)
       : job_(job),
+        state_(state),
         memory_(state.path() + "/worker"),
         supply_{settings.text(Setting::plugins).empty() ? state.path() + "/plugins"
                                                         : plugins_folder(settings),
@@ -108,7 +109,7 @@ class Worker {
   }
 
   Step compile() {
-    const Scratch scratch(memory_);
+    const Scratch scratch(state_);
     const std::string mirror = scratch.path() + "/mirror";
     const std::string output = scratch.path() + "/output";
     const std::string dependencies = scratch.path() + "/dependencies";
@@ -180,6 +181,7 @@ class Worker {
   }
 
   const Job& job_;
+  const StateFolder& state_;
   // What it keeps from one job to the next.
   const std::string memory_;
   const PluginSupply supply_;
