@@ -7,6 +7,22 @@
 
 #include "base/result.h"
 
+// The library would cast any number to an integer, whether or not it fits.
+template <std::integral T>
+  requires(!std::same_as<T, bool>)
+struct nlohmann::adl_serializer<T> {
+  static void to_json(auto& value, T number) { nlohmann::to_json(value, number); }
+  static void from_json(const auto& value, T& number) {
+    double given = 0;
+    nlohmann::from_json(value, given);
+    if (value.is_number_float() || given < static_cast<double>(std::numeric_limits<T>::min()) ||
+        given > static_cast<double>(std::numeric_limits<T>::max()))
+      throw json::out_of_range::create(406, value.dump() + " is no whole number that fits",
+                                       nullptr);
+    nlohmann::from_json(value, number);
+  }
+};
+
 namespace mlwrap {
 
 using Json = nlohmann::ordered_json;

@@ -80,7 +80,7 @@ std::string without_dependency(const std::string& text, const std::string& path)
     }
     kept += line + '\n';
   }
-  kept.pop_back();
+  if (!kept.empty()) kept.pop_back();
   return kept;
 }
 

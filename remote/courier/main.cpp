@@ -17,8 +17,14 @@
 namespace mlwrap::remote {
 namespace {
 
-// However much a server sends.
+// However much a server sends. The sanitizer's shadow memory would count towards it.
+#ifdef __SANITIZE_THREAD__
+constexpr rlim_t kMostMemory = RLIM_INFINITY;
+#else
 constexpr rlim_t kMostMemory = rlim_t{2} << 30;
+#endif
+// Each thread's stack counts too, and would be as large as the caller's `ulimit -s`.
+constexpr size_t kStackBytes = size_t{4} << 20;
 constexpr size_t kLargestBatch = 16;
 constexpr size_t kLookUpThreads = 4;
 
@@ -89,6 +95,10 @@ std::optional<Message> next_message() {
     const rlimit limit{most, most};
     setrlimit(resource, &limit);
   }
+  pthread_attr_t usual;
+  pthread_attr_init(&usual);
+  pthread_attr_setstacksize(&usual, kStackBytes);
+  pthread_setattr_default_np(&usual);
   keep_heap();
   if (address->url.starts_with("http")) curl_global_init(CURL_GLOBAL_DEFAULT);
   Lane look_ups(*address, kLookUpThreads);

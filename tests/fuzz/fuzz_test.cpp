@@ -1,5 +1,6 @@
 #include <random>
 
+#include "cache/dependency_file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/sandbox.h"
 
@@ -23,6 +24,13 @@ TEST_P(FuzzTest, AcceptsItsSampleAndSurvivesMutations) {
     refused += GetParam().parse(bytes) ? 0 : 1;
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST(FuzzFindings, StayMended) {
+  EXPECT_EQ(cache::without_dependency("a  /p :", "/p"), "");
+  EXPECT_EQ(Json(255).get<uint8_t>(), 255);
+  for (const char* number : {"3e52", "1.5", "-1", "256"})
+    EXPECT_THROW(Json::parse(number).get<uint8_t>(), Json::exception);
 }
 
 INSTANTIATE_TEST_SUITE_P(Parsers, FuzzTest,

@@ -69,6 +69,12 @@ TEST_F(RemoteTroubleTest, ValueThatIsTooLargeHoldsUpNoOther) {
   EXPECT_EQ(count("uploads"), 3);
 }
 
+TEST_F(RemoteTroubleTest, CallersLargeStackDoesNoHarm) {
+  start_redis();
+  ok("ulimit -S -s 1500000 || :; mlwrap gcc -c a.c; mlwrap daemon stop");
+  EXPECT_EQ(count("uploads"), 1);
+}
+
 TEST_F(RemoteTroubleTest, FolderThatIsNotMountedIsNotMade) {
   set("MLWRAP_REMOTE", "file://" + root_ + "/mount/share/");
   build("1");
