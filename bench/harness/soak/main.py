@@ -18,7 +18,7 @@ from .faults import Faults
 from .project import Project
 
 _LONGEST_COMPILE_SECONDS = 120
-_SHOWN_COUNTERS = ("hits", "slice_hits", "remote_hits", "misses", "sliced", "precompiled", "tuned")
+_SHOWN_COUNTERS = ("hits", "slice_hits", "misses", "sliced", "precompiled", "tuned")
 
 
 class Soak:
