@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/installation.h"
 #include "cache/confirm.h"
+#include "daemon/probes.h"
 
 namespace mlwrap {
 namespace {
@@ -119,12 +120,8 @@ protocol::PrefixAdvice PrefixVisit::keep(protocol::KeepPrefix made) {
     refusal = "precompiled, they would fill half of the cache";
   if (inputs && (!refusal.empty() || services_.store.adopt(file, made.path))) {
     made.prefix.seal = seal_of(file);
-    cache::Conditions conditions;
-    conditions.inputs = std::move(*inputs);
-    const std::string encoded = wire::encode(conditions);
-    const std::string name = cache::entry_name(key_of(made.length), encoded);
-    services_.add_entry(name, cache::pack(name, {encoded, wire::encode(made.prefix), ""}),
-                        request_.max_bytes);
+    add_finding(services_, key_of(made.length), std::move(*inputs), wire::encode(made.prefix),
+                request_.max_bytes);
   }
   find();
   return advice_;

@@ -13,9 +13,9 @@ std::string key_of(const cache::Call& call) {
 }
 
 // Leaves out the folders that were searched, which differ within one build.
-std::string identity_of(const cache::Conditions& conditions) {
+std::string identity_of(const std::vector<cache::Input>& inputs) {
   std::vector<std::string> states;
-  for (const cache::Input& input : conditions.inputs) {
+  for (const cache::Input& input : inputs) {
     if (input.kind == cache::InputKind::contents) states.push_back(input.state);
   }
   std::ranges::sort(states);
@@ -23,6 +23,15 @@ std::string identity_of(const cache::Conditions& conditions) {
 }
 
 }  // namespace
+
+void add_finding(Services& services, const std::string& key, std::vector<cache::Input> inputs,
+                 const std::string& bytes, uint64_t limit) {
+  cache::Conditions conditions;
+  conditions.inputs = std::move(inputs);
+  const std::string encoded = wire::encode(conditions);
+  const std::string name = cache::entry_name(key, encoded);
+  services.add_entry(name, cache::pack(name, {encoded, bytes, ""}), limit);
+}
 
 protocol::Recalled recall(Services& services, const cache::Call& call) {
   cache::Inspector inspector(call, services.hashes, services.absences);
@@ -32,7 +41,7 @@ protocol::Recalled recall(Services& services, const cache::Call& call) {
     if (!conditions || inspector.first_change(conditions->inputs) != nullptr) continue;
     if (auto bytes = cache::read_part(path, cache::Part::outputs)) {
       services.store.touch(name);
-      return {std::move(*bytes), identity_of(*conditions)};
+      return {std::move(*bytes), identity_of(conditions->inputs)};
     }
   }
   return {};
@@ -42,12 +51,9 @@ protocol::Recalled memorise(Services& services, const protocol::Memorise& reques
   cache::Inspector inspector(request.call, services.hashes, services.absences);
   auto inputs = cache::confirm(request.observations, request.call, inspector);
   if (!inputs) return {};
-  cache::Conditions conditions;
-  conditions.inputs = std::move(*inputs);
-  const std::string encoded = wire::encode(conditions);
-  const std::string name = cache::entry_name(key_of(request.call), encoded);
-  services.add_entry(name, cache::pack(name, {encoded, request.bytes, ""}), request.max_bytes);
-  return {request.bytes, identity_of(conditions)};
+  protocol::Recalled recalled{request.bytes, identity_of(*inputs)};
+  add_finding(services, key_of(request.call), std::move(*inputs), request.bytes, request.max_bytes);
+  return recalled;
 }
 
 }  // namespace mlwrap

@@ -5,6 +5,10 @@
 
 namespace mlwrap {
 
+// Stores the bytes in an entry that holds for as long as the inputs do.
+void add_finding(Services& services, const std::string& key, std::vector<cache::Input> inputs,
+                 const std::string& bytes, uint64_t limit);
+
 protocol::Recalled recall(Services& services, const cache::Call& call);
 protocol::Recalled memorise(Services& services, const protocol::Memorise& request);
 

@@ -24,6 +24,11 @@ def add_location_options(parser: argparse.ArgumentParser) -> None:
                         help="holds sources, builds and profiles (default: %(default)s)")
 
 
+def add_parts_option(parser: argparse.ArgumentParser, parts: Collection[str]) -> None:
+    parser.add_argument("--parts", type=lambda text: set(text.split(",")), metavar="A,B",
+                        default=set(parts), help=f"among {', '.join(parts)} (default: all)")
+
+
 def positive_int(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")

@@ -9,7 +9,7 @@ from ..fetch import newest_ccache
 from ..mlwrap import Mlwrap
 from ..report import table
 from ..shell import BenchError, locked, say
-from ..workspace import add_location_options, positive_int, require_known
+from ..workspace import add_location_options, add_parts_option, positive_int, require_known
 from . import builds, hits, misses, scale
 from .subjects import LINUX, SUBJECTS, Subject
 from .tools import Tool, Toolbox, toolbox
@@ -112,8 +112,7 @@ def _parse_arguments() -> argparse.Namespace:
                "since it takes longest.")
     parser.add_argument("projects", nargs="*", metavar="PROJECT",
                         help=f"among {', '.join(SUBJECTS)} (default: all)")
-    parser.add_argument("--parts", type=lambda text: set(text.split(",")), metavar="A,B",
-                        default=set(_HEADINGS), help=f"among {', '.join(_HEADINGS)} (default: all)")
+    add_parts_option(parser, _HEADINGS)
     parser.add_argument("--units", type=positive_int, default=60, metavar="N",
                         help="the size of each project's sample, for all parts but `builds` "
                              "(default: %(default)s)")

@@ -9,7 +9,7 @@ from ..cache.units import recorded_units, sample
 from ..fetch import install_packages
 from ..mlwrap import Mlwrap
 from ..remote.main import step
-from ..workspace import add_location_options, positive_int, require_known
+from ..workspace import add_location_options, add_parts_option, positive_int, require_known
 from . import checks, edits, lto, rebuilds
 from .subjects import SAMPLE_SIZES, SUBJECTS
 
@@ -52,8 +52,7 @@ def _parse_arguments() -> argparse.Namespace:
         epilog="Whichever projects are named, `checks` builds LevelDB and `lto` builds SQLite.")
     parser.add_argument("projects", nargs="*", metavar="PROJECT",
                         help=f"among {', '.join(SUBJECTS)} (default: all)")
-    parser.add_argument("--parts", type=lambda text: set(text.split(",")), metavar="A,B",
-                        default=set(_HEADINGS), help=f"among {', '.join(_HEADINGS)} (default: all)")
+    add_parts_option(parser, _HEADINGS)
     sizes = ", ".join(f"{size} for {subject.name}" for subject, size in SAMPLE_SIZES.items())
     parser.add_argument("--units", type=positive_int, metavar="N",
                         help=f"the size of each project's sample (default: {sizes})")

@@ -7,7 +7,7 @@ import signal
 
 from ..mlwrap import Mlwrap
 from ..shell import locked, remove, say
-from ..workspace import add_location_options, positive_int
+from ..workspace import add_location_options, add_parts_option, positive_int, require_known
 from . import csmith, diagnostics, summary, torture
 from .compilers import variant
 from .journal import Journal
@@ -60,8 +60,7 @@ def _parse_arguments() -> argparse.Namespace:
         prog="bench/prove",
         description="Checks mlwrap against GCC's tests and Csmith's programs, with plain gcc as "
                     "the oracle, and prints a table a part. Exits with 1 on any fault.")
-    parser.add_argument("--parts", type=lambda text: set(text.split(",")), metavar="A,B",
-                        default=set(_PARTS), help=f"among {', '.join(_PARTS)} (default: all)")
+    add_parts_option(parser, _PARTS)
     parser.add_argument("--count", type=positive_int, metavar="N",
                         help="the size of each part's sample (default: all of GCC's tests, and "
                              f"{csmith.DEFAULT_COUNT} programs)")
@@ -73,6 +72,5 @@ def _parse_arguments() -> argparse.Namespace:
                         help="keep the verdicts of the last run with this seed, and judge the rest")
     add_location_options(parser)
     options = parser.parse_args()
-    for name in options.parts.difference(_PARTS):
-        parser.error(f"unknown part {name!r}: choose from {', '.join(_PARTS)}")
+    require_known(parser, "part", options.parts, _PARTS)
     return options

@@ -13,7 +13,7 @@ from ..cache.units import recorded_units, sample
 from ..fetch import install_packages, newest_ccache
 from ..mlwrap import Mlwrap
 from ..shell import BenchError, locked, say
-from ..workspace import add_location_options, positive_int, require_known
+from ..workspace import add_location_options, add_parts_option, positive_int, require_known
 from . import clients, distcc, hits, outage
 
 _PROJECTS = ("postgresql", "linux")
@@ -77,8 +77,7 @@ def _parse_arguments() -> argparse.Namespace:
                "commands through its workers.")
     parser.add_argument("projects", nargs="*", metavar="PROJECT",
                         help=f"among {', '.join(_PROJECTS)} (default: all)")
-    parser.add_argument("--parts", type=lambda text: set(text.split(",")), metavar="A,B",
-                        default=set(_HEADINGS), help=f"among {', '.join(_HEADINGS)} (default: all)")
+    add_parts_option(parser, _HEADINGS)
     parser.add_argument("--units", type=positive_int, default=60, metavar="N",
                         help="the size of each project's sample (default: %(default)s)")
     parser.add_argument("--clients", type=positive_int, default=200, metavar="N",
