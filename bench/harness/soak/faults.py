@@ -17,8 +17,10 @@ class Faults:
         self.state, self.dice = state, dice
         self.wrappers: set[int] = set()
         self.killed: set[int] = set()
+        self.state_deleted = False
 
     def strike(self) -> str:
+        self.state_deleted = False
         faults: list[Callable[[], None]] = [
             self._kill_daemon, self._stop_daemon, self._kill_compile, self._stop_compile,
             self._damage_state, self._damage_state, self._delete_state]
@@ -52,6 +54,7 @@ class Faults:
             file.write(self.dice.randbytes(16))
 
     def _delete_state(self) -> None:
+        self.state_deleted = True
         shutil.rmtree(self.state)
 
     def _daemon(self) -> int:

@@ -5,19 +5,24 @@ import collections
 import json
 import random
 import subprocess
+import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import Any
 
 from ..mlwrap import Mlwrap
 from ..report import table
 from ..shell import BenchError, capture, clean_environment, remove
 from ..workspace import add_location_options, positive_int
+from . import clock
+from .advice import Advice
 from .faults import Faults
 from .project import Project
 
 _LONGEST_COMPILE_SECONDS = 120
+_LOST_HITS = "rounds after which hits did not come back"
 _SHOWN_COUNTERS = ("hits", "slice_hits", "misses", "sliced", "precompiled", "tuned")
 
 
@@ -31,20 +36,51 @@ class Soak:
         self.env = clean_environment() | {
             "MLWRAP_DIR": str(self.state), "MLWRAP_REMOTE": f"file://{folder}/remote",
             "MLWRAP_SLICE": "always", "MLWRAP_PRECOMPILE": "always"}
+        self.advice: Advice | None = None
+        self.build_seconds = 1.0
+
+    def add_advice(self) -> None:
+        self.advice = Advice(self.state.parent, self.mlwrap, random.Random(self.options.seed))
+        self.env |= self.advice.env
 
     def round(self) -> None:
+        if self.advice:
+            command, ending = self.advice.interrupt()
+            self.counts.update([f"command: {command}", f"commands {ending}"])
         for _ in range(self.dice.randint(1, 3)):
             self.counts[f"change: {self.project.change()}"] += 1
+        if self.options.clock and self.dice.random() < 0.5:
+            self._jump("between builds")
         policy = self.dice.choice(("exact", "full", "full", "balanced"))
         # What a build makes of a file that changes under it is anyone's guess, but it must not
         # mislead the next.
         if self.dice.random() < 0.2:
             self._build(policy, meddling=True)
         self._build(policy, meddling=False)
+        if self.options.clock and not all(self._hits_again(source, policy)
+                                          for source in self.project.sources()):
+            self.counts[_LOST_HITS] += 1
         self._check(policy)
+
+    def _jump(self, when: str) -> None:
+        self.counts.update([f"jump: {clock.jump(self.dice)}", f"jumps {when}"])
+
+    def _hits_again(self, source: str, policy: str) -> bool:
+        """A jump may cost a miss, and a file may need two seconds to settle."""
+        for pause in (0, 3, 0):
+            time.sleep(pause)
+            before = self.stats()["hits"]
+            self._compile(source, policy, "ours/again")
+            if self.stats()["hits"] > before:
+                return True
+        return False
+
+    def stats(self) -> dict[str, Any]:
+        return dict(json.loads(self.mlwrap.call(self.state, "stats", "--json")))
 
     def _build(self, policy: str, meddling: bool) -> None:
         self._empty("ours")
+        start = time.monotonic()
         with ThreadPoolExecutor(self.options.jobs) as pool:
             # With more jobs than sources, some compile the same at once.
             sources = self.project.sources()
@@ -57,8 +93,14 @@ class Soak:
                 self.counts["change: during a build"] += 1
             if self.options.faults:
                 self.counts[f"fault: {self.faults.strike()}"] += 1
+            if self.options.clock:
+                running = wait(jobs, self.dice.random() * self.build_seconds).not_done
+                self._jump("during builds" if running else "between builds")
             for job in jobs:
                 job.result()
+        self.build_seconds = time.monotonic() - start
+        if self.advice:
+            self.advice.check(self.faults.state_deleted)
 
     def _compile(self, source: str, policy: str, folder: str) -> None:
         (self.project.folder / folder).mkdir(exist_ok=True)
@@ -104,22 +146,30 @@ class Soak:
 def main() -> int:
     options = _parse_arguments()
     Mlwrap(options.mlwrap).require()
+    if options.clock and not clock.in_guest():
+        return clock.run_in_guest([sys.executable, *sys.argv],
+                                  (options.rounds + 2) * _LONGEST_COMPILE_SECONDS)
     folder = Path(tempfile.mkdtemp(prefix="mlwrap-soak.")).resolve()
     soak = Soak(folder, options)
     try:
+        if options.faults:
+            soak.add_advice()
         for number in range(options.rounds):
             try:
                 soak.round()
             except BenchError as error:
                 raise BenchError(f"round {number}, kept in {folder}: {error}") from error
-        stats = json.loads(soak.mlwrap.call(soak.state, "stats", "--json"))
+        stats = soak.stats()
     finally:
         soak.mlwrap.stop_daemon(soak.state)
-    remove(folder)
     # Faults take the counters with them.
     soak.counts.update({} if options.faults else {name: stats[name] for name in _SHOWN_COUNTERS})
     print("\n".join(table([{"What": name, "Count": str(count)}
                            for name, count in sorted(soak.counts.items())])))
+    if _LOST_HITS in soak.counts:
+        raise BenchError(f"hits did not come back; unstored: {stats['unstored_reasons']}; "
+                         f"kept in {folder}")
+    remove(folder)
     return 0
 
 
@@ -134,7 +184,11 @@ def _parse_arguments() -> argparse.Namespace:
                         help="decides the changes and the faults (default: 1)")
     parser.add_argument("--jobs", type=positive_int, default=4, metavar="N",
                         help="compiles at once (default: %(default)s)")
-    parser.add_argument("--faults", action="store_true",
-                        help="also kill or stop a process, or damage the state, in each build")
+    trouble = parser.add_mutually_exclusive_group()
+    trouble.add_argument("--faults", action="store_true",
+                         help="also kill or stop a process, or damage the state, in each build, "
+                              "and kill the commands that write profiles, pins and models")
+    trouble.add_argument("--clock", action="store_true",
+                         help="run in User-mode Linux, and make that guest's clock jump")
     add_location_options(parser)
     return parser.parse_args()
