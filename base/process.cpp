@@ -3,6 +3,8 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
+#include <sched.h>
+#include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -114,6 +116,15 @@ void signal_tree(pid_t root, int number) {
 std::vector<std::function<void()>>& last_chores() {
   static std::vector<std::function<void()>> chores;
   return chores;
+}
+
+// The calls that take these change none of the strings.
+std::vector<char*> as_argv(const Arguments& arguments) {
+  std::vector<char*> argv;
+  argv.reserve(arguments.size() + 1);
+  for (const std::string& word : arguments) argv.push_back(const_cast<char*>(word.c_str()));
+  argv.push_back(nullptr);
+  return argv;
 }
 
 [[noreturn]] void die_of(int number) {
@@ -245,6 +256,25 @@ Descriptor detach(const std::function<void()>& work) {
   return Descriptor(ends[0]);
 }
 
+void yield_to_all(bool with_its_session) {
+  if (with_its_session)
+    write_all(Descriptor(open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC)).get(), "19");
+  const sched_param no_priority{};
+  sched_setscheduler(0, SCHED_IDLE, &no_priority);
+}
+
+pid_t start_child(const std::string& program, const Arguments& arguments, int input) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, program.c_str(), &actions, nullptr,
+                                as_argv(arguments).data(), as_argv({}).data());
+  posix_spawn_file_actions_destroy(&actions);
+  return error == 0 ? child : 0;
+}
+
 void prefer_huge_pages() {
   constexpr int kRoom = 256 << 20;
   constexpr uintptr_t kPageMask = 4095;
@@ -265,13 +295,9 @@ void keep_heap() {
 }
 
 void become(const Command& command) {
-  // putenv and execvp take mutable strings, and change none.
+  // putenv takes a mutable string, and does not change it.
   for (const std::string& entry : command.environment) putenv(const_cast<char*>(entry.c_str()));
-  std::vector<char*> argv;
-  argv.reserve(command.arguments.size() + 1);
-  for (const std::string& word : command.arguments) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-  execvp(command.program.c_str(), argv.data());
+  execvp(command.program.c_str(), as_argv(command.arguments).data());
   const int status = errno == ENOENT ? 127 : 126;
   complain(system_failure(command.program).error());
   _exit(status);

@@ -76,6 +76,14 @@ Result<Finished> run(const Command& command, const RunOptions& options = {});
 // for every holder of its pipes, locks and jobserver. Gives a pipe from its stdout.
 Descriptor detach(const std::function<void()>& work);
 
+// From now on, this process and its children get only the CPU time that no other wants. Linux may
+// share that time out by session first, so one that has a session to itself should say so.
+void yield_to_all(bool with_its_session = false);
+
+// Starts a child that has no descriptors but the standard ones, with `input` as its stdin. The
+// program sees `arguments` and no environment. Gives 0 on failure. Safe in a process with threads.
+pid_t start_child(const std::string& program, const Arguments& arguments, int input = STDIN_FILENO);
+
 // Makes the heap grow in large steps and keep what is freed, which saves system calls and faults.
 void keep_heap();
 

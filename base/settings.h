@@ -141,9 +141,10 @@ class Settings {
 
   // Every source is read even if one is bad, so `dir` and `disable` are as right as they can be.
   // `source` is the file being compiled: it finds the project, and picks among policies by path.
-  // With no source, no project's file is read. One that ends in a slash stands for all sources at
-  // once, and gets the strictest of those policies.
+  // With no source, no project's file is read.
   static Settings load(const std::string& source = "");
+  // For all sources of the folder's project at once, with the strictest of those policies.
+  static Settings for_all_sources(const std::string& folder) { return load(folder + "/"); }
 
   // The first fault in any source.
   [[nodiscard]] const Result<>& status() const { return status_; }

@@ -1,4 +1,4 @@
-// The folder that the `dir` setting names, and the files in it (docs/formats.md).
+// The folder that the `dir` setting names, and the files in it (docs/formats/README.md).
 #pragma once
 
 #include <string>
@@ -21,6 +21,8 @@ class StateFolder {
   static constexpr const char* kSlowRemoteMark = "slow-remote.";
   // Every one-shot call in progress shares a lock on it.
   static constexpr const char* kCallers = "callers.lock";
+  // Held by the process that precompiles includes after a build.
+  static constexpr const char* kPrecompiler = "precompiler.lock";
   static constexpr const char* kTimeline = "timeline-1";
   static constexpr const char* kLog = "log-1";
   static constexpr const char* kHitLog = "hits-1";

@@ -1,4 +1,4 @@
-// The binary encoding of messages and stored records (docs/formats.md).
+// The binary encoding of messages and stored records (docs/formats/README.md).
 //
 // A struct opts in by listing its members once:
 //   static auto fields(auto& self) { return std::tie(self.name, self.size); }

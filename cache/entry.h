@@ -1,4 +1,4 @@
-// One stored result, as a file of three compressed and checksummed parts (docs/formats.md).
+// One stored result, as a file of three compressed and checksummed parts (docs/formats/entries.md).
 #pragma once
 
 #include <optional>

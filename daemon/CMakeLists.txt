@@ -8,6 +8,7 @@ add_library(mlwrap_daemon STATIC
   compile_talk.cpp
   conversation.cpp
   database.cpp
+  lull.cpp
   prefix_advice.cpp
   prefix_visit.cpp
   probes.cpp

@@ -1,5 +1,5 @@
-// The cache on disk: entry files, and an index of them in LMDB (docs/formats.md). The files are the
-// truth. The index can be rebuilt from their names, one shard at a time.
+// The cache on disk: entry files, and an index of them in LMDB (docs/formats/databases.md). The
+// files are the truth. The index can be rebuilt from their names, one shard at a time.
 #pragma once
 
 #include <array>

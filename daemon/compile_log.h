@@ -1,4 +1,4 @@
-// The daemon's memory of past compiles (docs/formats.md).
+// The daemon's memory of past compiles (docs/formats/databases.md).
 #pragma once
 
 #include "daemon/database.h"

@@ -28,9 +28,11 @@ CompileTalk::CompileTalk(Services& services, protocol::Begin request, Advice adv
   record_.output = request_.output;
   record_.policy = request_.policy;
   record_.miss = request_.no_look_up;
+  services_.lull.begin_call();
 }
 
 CompileTalk::~CompileTalk() {
+  services_.lull.end_call();
   if (claim_) services_.writers.erase(*claim_);
 }
 
@@ -276,6 +278,7 @@ void CompileTalk::note_hit() {
 }
 
 void CompileTalk::note_times() {
+  services_.prefixes.earn(saved_us_, record_.wall_us);
   services_.timeline.append(report::TimedCall::of(record_, request_.started_us, saved_us_, inputs_,
                                                   request_.call.working_folder));
 }

@@ -76,6 +76,14 @@ Conversation::Response Conversation::respond(const Frame& request) {
     slicer::add_vetted(services_.folder.descriptor(), message->vetted);
     return reply(Done{});
   }
+  if (auto message = request.as<AwaitLull>()) {
+    lull_.emplace(services_, std::move(*message));
+    return when_ready([this] { return lull_->turn(); });
+  }
+  if (auto message = request.as<AskAboutPrefix>(); message && lull_)
+    return reply(lull_->advise(std::move(*message)));
+  if (auto message = request.as<KeepPrefix>(); message && lull_)
+    return reply(lull_->keep(std::move(*message)));
   if (!compile_) return refuse("unexpected message");
   if (const auto message = request.as<AskAboutSlice>())
     return reply(compile_->advise(message->family));
@@ -154,7 +162,8 @@ protocol::Status Conversation::status() {
   }
   return {.cpu_us = cpu_us,
           .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
-          .logged_compiles = services_.log.size()};
+          .logged_compiles = services_.log.size(),
+          .pending_precompiles = services_.lull.queued()};
 }
 
 }  // namespace mlwrap

@@ -3,6 +3,7 @@
 
 #include "base/frame.h"
 #include "daemon/compile_talk.h"
+#include "daemon/lull_talk.h"
 
 namespace mlwrap {
 
@@ -37,6 +38,7 @@ class Conversation {
   pid_t client_;
   bool greeted_ = false;
   std::optional<CompileTalk> compile_;
+  std::optional<LullTalk> lull_;
 };
 
 }  // namespace mlwrap

@@ -40,7 +40,10 @@ std::optional<pid_t> daemon_pid(const StateFolder& folder) {
 }
 
 Result<> stop_daemon(const StateFolder& folder) {
-  return end_lock_holder(folder.short_path(StateFolder::kLock), "the daemon");
+  return end_lock_holder(folder.short_path(StateFolder::kLock), "the daemon").and_then([&] {
+    return end_lock_holder(folder.short_path(StateFolder::kPrecompiler),
+                           "the precompiling of includes");
+  });
 }
 
 }  // namespace mlwrap

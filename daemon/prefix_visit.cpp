@@ -93,8 +93,13 @@ protocol::PrefixAdvice PrefixVisit::advise(const Cause& miss) {
   if (longest <= advice_.ready || !request_.stores) return advice_;
   size_t wanted = longest;
   // Each shorter one might be refused in its turn.
-  const bool whole =
-      longest == question_.keys.size() && (question_.always || is_being_edited(miss));
+  const bool all_may_be = longest == question_.keys.size();
+  const bool whole = all_may_be && question_.always;
+  if (all_may_be && !whole && is_being_edited(miss)) {
+    advice_.make_later = true;
+    advice_.note = "that is left until the build has ended";
+    return advice_;
+  }
   while (!whole && wanted > advice_.ready && !services_.prefixes.pays(question_.keys[wanted - 1]))
     --wanted;
   if (wanted == advice_.ready) {

@@ -1,10 +1,12 @@
-// The messages between a client and the daemon (docs/formats.md). A compile goes:
+// The messages between a client and the daemon (docs/formats/protocol.md). A compile goes:
 //
 //   Hello, Begin -> Opening, which ends a hit
 //   AskAboutSlice -> SliceAdvice;   FindSlice -> SliceFound, and Reuse -> Done ends a hit
 //   AskAboutPrefix -> PrefixAdvice;   KeepPrefix -> PrefixAdvice
 //   from the plugin, UnitFacts -> UnitPlan;   Question -> Answer
 //   Finish -> Done
+//
+// Includes that are precompiled after the build: AwaitLull -> Turn, then the two about a prefix.
 #pragma once
 
 #include <string>
@@ -19,7 +21,7 @@
 namespace mlwrap::protocol {
 
 // Raise it with any change to a message.
-inline constexpr uint32_t kProtocolVersion = 5;
+inline constexpr uint32_t kProtocolVersion = 6;
 
 inline constexpr uint64_t kNoLimit = UINT64_MAX;
 
@@ -41,7 +43,7 @@ struct Refusal {
   static auto fields(auto& self) { return std::tie(self.cause); }
 };
 
-// Comes now and then in front of an answer that has to wait for a remote.
+// Comes now and then in front of an answer that has to wait.
 struct StillAtIt {
   static constexpr uint8_t kKind = '.';
 
@@ -205,11 +207,13 @@ struct PrefixAdvice {
   std::string file{};
   Prefix prefix{};
   uint32_t to_make = 0;
+  // All of them are worth making once the build has ended.
+  bool make_later = false;
   // Why there is no longer one.
   std::string note{};
 
   static auto fields(auto& self) {
-    return std::tie(self.ready, self.file, self.prefix, self.to_make, self.note);
+    return std::tie(self.ready, self.file, self.prefix, self.to_make, self.make_later, self.note);
   }
 };
 
@@ -225,6 +229,22 @@ struct KeepPrefix {
   static auto fields(auto& self) {
     return std::tie(self.length, self.path, self.prefix, self.observations);
   }
+};
+
+struct AwaitLull {
+  static constexpr uint8_t kKind = 'w';
+  // Of the compile that wants the includes, and the key of all of them.
+  Begin begin;
+  std::string key;
+
+  static auto fields(auto& self) { return std::tie(self.begin, self.key); }
+};
+
+struct Turn {
+  static constexpr uint8_t kKind = 't';
+  bool granted = false;
+
+  static auto fields(auto& self) { return std::tie(self.granted); }
 };
 
 struct PrefixReport {
@@ -418,9 +438,10 @@ struct Status {
   uint64_t cpu_us = 0;
   uint64_t peak_rss_kb = 0;
   uint64_t logged_compiles = 0;
+  uint64_t pending_precompiles = 0;
 
   static auto fields(auto& self) {
-    return std::tie(self.cpu_us, self.peak_rss_kb, self.logged_compiles);
+    return std::tie(self.cpu_us, self.peak_rss_kb, self.logged_compiles, self.pending_precompiles);
   }
 };
 

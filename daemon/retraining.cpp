@@ -1,13 +1,12 @@
 #include "daemon/retraining.h"
 
-#include <sched.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <format>
 
+#include "base/process.h"
 #include "base/text.h"
 #include "daemon/lifecycle.h"
 #include "predictor/model_store.h"
@@ -59,8 +58,7 @@ std::string Candidate::summary() const {
 
 Result<> Retrainer::main(const StateFolder& folder) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const sched_param no_priority{};
-  sched_setscheduler(0, SCHED_IDLE, &no_priority);
+  yield_to_all();
   const auto store = ModelStore::read(folder.path());
   if (!store || store->frozen) return {};
   // The connection must end before the long work, or the daemon would seem to be busy.
@@ -73,16 +71,8 @@ Result<> Retrainer::main(const StateFolder& folder) {
 }
 
 void Retrainer::start(const StateFolder& folder) {
-  const std::array<const char*, 4> words{kDaemonFile, folder.path().c_str(), kArgument, nullptr};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   // Its own file may have been replaced by that of another release.
-  if (posix_spawn(&child_, "/proc/self/exe", &actions, nullptr, const_cast<char**>(words.data()),
-                  environ) != 0) {
-    child_ = 0;
-  }
-  posix_spawn_file_actions_destroy(&actions);
+  child_ = start_child("/proc/self/exe", {kDaemonFile, folder.path(), kArgument});
 }
 
 bool Retrainer::is_running() {

@@ -11,6 +11,7 @@
 #include "daemon/cache_store.h"
 #include "daemon/compile_log.h"
 #include "daemon/farm_advice.h"
+#include "daemon/lull.h"
 #include "daemon/prefix_advice.h"
 #include "daemon/shared_cache.h"
 #include "daemon/slice_advice.h"
@@ -75,6 +76,7 @@ struct Services {
   report::Timeline timeline;
   SliceAdviser slicing;
   PrefixAdviser prefixes;
+  Lull lull;
   std::map<std::string, protocol::CompilerSupport> compilers;
   FarmAdviser farming;
   size_t clients = 0;

@@ -18,7 +18,7 @@ std::vector<Mode> classify_each_by_the_others(Programs programs, const Scaling& 
 // A step runs if it is more likely than not that it, or a higher one, is needed.
 Mode classify(const std::vector<Logistic>& classifiers, const Inputs& inputs);
 
-// Writes PROPERTY.txt for each of the model's classifiers (docs/formats.md).
+// Writes PROPERTY.txt for each of the model's classifiers (docs/formats/model.md).
 Result<> write_hpredict(const Model& model, const std::string& folder);
 
 }  // namespace mlwrap

@@ -52,7 +52,7 @@ struct SliceRecord {
 };
 
 // A stored format: a change to it, or to the tables of features and properties, needs a new
-// version and a migration (docs/formats.md).
+// version and a migration (docs/formats/databases.md).
 struct CompileRecord {
   uint64_t unix_us = 0;
   std::string source;

@@ -14,8 +14,7 @@ namespace mlwrap {
 namespace {
 
 Decision choose(const Mode& mode, Reason reason) {
-  const auto* tier = std::ranges::find(kTiers, mode, &TierRow::mode);
-  return {.mode_name = std::string(tier != kTiers.end() ? tier->name : kLearnedModeName),
+  return {.mode_name = std::string(tier_name_or(mode, kLearnedModeName)),
           .mode = mode,
           .reason = reason};
 }

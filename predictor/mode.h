@@ -59,4 +59,9 @@ inline const std::array kTiers{
     TierRow{Tier::full, "full", kFullMode, 0, 1},
 };
 
+inline std::string_view tier_name_or(const Mode& mode, std::string_view otherwise) {
+  const auto* tier = std::ranges::find(kTiers, mode, &TierRow::mode);
+  return tier != kTiers.end() ? tier->name : otherwise;
+}
+
 }  // namespace mlwrap

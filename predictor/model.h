@@ -72,6 +72,8 @@ struct Model {
   static Result<Model> read(const std::string& path);
   static const Model& shipped();
   [[nodiscard]] std::string to_json() const;
+  // A file that was edited by hand may say more than is kept of it, and so have another id.
+  [[nodiscard]] Result<Model> as_stored() const { return parse("model " + id, to_json()); }
   // As it will be once it is saved and read again, with its id.
   [[nodiscard]] Model sealed() const;
 

@@ -1,4 +1,4 @@
-// The model as JSON (docs/formats.md).
+// The model as JSON (docs/formats/model.md).
 #include <cmath>
 
 #include "base/digest.h"

@@ -1,4 +1,4 @@
-// The models that have been current in a state folder (docs/formats.md).
+// The models that have been current in a state folder (docs/formats/model.md).
 #pragma once
 
 #include <functional>

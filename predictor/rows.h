@@ -1,4 +1,4 @@
-// Training rows: what is known of each function of a program (docs/formats.md).
+// Training rows: what is known of each function of a program (docs/formats/rows.md).
 #pragma once
 
 #include <optional>

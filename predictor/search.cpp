@@ -151,19 +151,17 @@ class Search {
       return std::ranges::count(batch, &subject) != 0 ? next_mode(subject) : subject.proven;
     });
     if (!trial) return failure(trial.error());
-    const double moved = trial->cost_outside(state_.subjects) - state_.other_cost;
-    const bool spills = moved > state_.other_tolerance;
-    if ((!trial->right || spills) && batch.size() > 1) return false;
+    const double spill = trial->spill(state_.subjects, state_.other_cost, state_.other_tolerance);
+    if ((!trial->right || spill > 0) && batch.size() > 1) return false;
     Members members = members_by_name(*trial);
     for (Subject* subject : batch) {
       if (!trial->right) {
         subject->finding.best = subject->proven;
         subject->finding.losses[--subject->steps_left] = kRuin;
       } else if (const auto outcome = joint_outcome(members[subject->name])) {
-        const double cost = trial->cost_of(subject->name) + (spills ? moved : 0);
-        if (judge(*subject, *outcome, static_cast<float>(cost)) && spills) {
-          state_.other_cost += static_cast<float>(moved);
-        }
+        const double cost = trial->cost_of(subject->name) + spill;
+        if (judge(*subject, *outcome, static_cast<float>(cost)))
+          state_.other_cost += static_cast<float>(spill);
       } else {
         give_up(*subject);
       }

@@ -45,6 +45,11 @@ struct Trial {
     for (const auto& function : hot) cost -= cost_of(function.name);
     return cost;
   }
+  // The cost that has moved out of the hot functions, if it is beyond the tolerance; else 0.
+  [[nodiscard]] double spill(const auto& hot, double usual_outside, double tolerance) const {
+    const double moved = cost_outside(hot) - usual_outside;
+    return moved > tolerance ? moved : 0;
+  }
 };
 
 // One function of a trial.

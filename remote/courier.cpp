@@ -1,13 +1,13 @@
 #include "remote/courier.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <csignal>
 
 #include "base/frame.h"
 #include "base/installation.h"
+#include "base/process.h"
 
 namespace mlwrap::remote {
 
@@ -19,15 +19,8 @@ Courier::Courier(const Address& address) {
   const timeval patience{0, 500'000};
   setsockopt(socket_.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
 
-  std::string program = support_folder() + "/mlwrap-courier";
-  const std::array<char*, 2> words{program.data(), nullptr};
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, far.get(), STDIN_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  if (posix_spawn(&process_, program.c_str(), &actions, nullptr, words.data(), &words[1]) != 0)
-    process_ = 0;
-  posix_spawn_file_actions_destroy(&actions);
+  const std::string program = support_folder() + "/mlwrap-courier";
+  process_ = start_child(program, {program}, far.get());
   send_bytes(socket_.get(), Frame::of(address).bytes());
 }
 

@@ -1,6 +1,6 @@
-// Cache entries as a remote holds them (docs/formats.md). A remote can only get and put values, so
-// all entries of one key lie under one label: the newest whole, and of the others only the
-// conditions. The rest of each of those lies under the entry's own name.
+// Cache entries as a remote holds them (docs/formats/remote.md). A remote can only get and put
+// values, so all entries of one key lie under one label: the newest whole, and of the others only
+// the conditions. The rest of each of those lies under the entry's own name.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
-// How a value is named and signed on a remote (docs/formats.md). With no shared key, the signature
-// is a checksum.
+// How a value is named and signed on a remote (docs/formats/remote.md). With no shared key, the
+// signature is a checksum.
 #pragma once
 
 #include <optional>

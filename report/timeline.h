@@ -1,4 +1,4 @@
-// When each compile and each hit took place, and where its time went (docs/formats.md).
+// When each compile and each hit took place, and where its time went (docs/formats/timeline.md).
 #pragma once
 
 #include <functional>

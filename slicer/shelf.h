@@ -1,6 +1,6 @@
-// What earlier units have left for later ones (docs/formats.md): the fingerprints of text that has
-// compiled without a message, and records of headers. The daemon writes; wrappers map and read.
-// Whatever is lost or damaged reads as absent.
+// What earlier units have left for later ones (docs/formats/shelf.md): the fingerprints of text
+// that has compiled without a message, and records of headers. The daemon writes; wrappers map and
+// read. Whatever is lost or damaged reads as absent.
 #pragma once
 
 #include <span>

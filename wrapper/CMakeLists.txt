@@ -24,11 +24,12 @@ add_library(mlwrap_wrapper STATIC
   commands/tune_extras.cpp
   compile_job.cpp
   farm/dispatch.cpp
-  farm/mirror.cpp
   farm/worker.cpp
   find_compiler.cpp
   link_job.cpp
+  mirror/mirror.cpp
   one_shot.cpp
+  opening.cpp
   pipeline.cpp
   prefix_job.cpp
   probe.cpp
@@ -42,7 +43,7 @@ target_link_libraries(mlwrap_wrapper
   PUBLIC mlwrap_client mlwrap_programs mlwrap_xl
   PRIVATE CLI11::CLI11)
 
-add_compiler_module(mlwrap_mirror mlwrap_mirror farm/mirror/hooks.cpp)
+add_compiler_module(mlwrap_mirror mlwrap_mirror mirror/hooks.cpp)
 target_compile_options(mlwrap_mirror PRIVATE -fno-threadsafe-statics)
 
 add_executable(mlwrap main.cpp)

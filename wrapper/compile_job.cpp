@@ -3,23 +3,17 @@
 #include <sys/auxv.h>
 #include <sys/resource.h>
 
-#include <thread>
-
 #include "base/text.h"
 #include "cache/layout.h"
 #include "cache/restore.h"
 #include "predictor/generated/tree_file.h"
 #include "wrapper/farm/dispatch.h"
-#include "wrapper/probe.h"
+#include "wrapper/opening.h"
 
 namespace mlwrap {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr size_t kMostDiscardedBytes = 2000;
-// For another call's compile of the same unit.
-constexpr auto kLongestWait = 10min;
 // What a compile under `ulimit` can spare.
 constexpr size_t kSmallTraceBytes = size_t{1} << 20;
 
@@ -82,29 +76,12 @@ std::expected<std::optional<Finished>, Counter> CompileJob::look_up() {
     opened = open();
   }
   if (!opened) return std::unexpected(opened.error());
-  if (!opening_.support.probed) {
-    opening_.support = probe(command_, compile_, PluginSupply::of(settings_));
-    daemon_.tell(Frame::of(opening_.support));
-  }
   return std::nullopt;
 }
 
 std::expected<void, Counter> CompileJob::open() {
-  auto opening = daemon_.ask<protocol::Opening>(begin_);
-  for (auto waited = 0us; opening && opening->busy;) {
-    if (waited > kLongestWait) return std::unexpected(Counter::no_resources);
-    const auto pause = std::clamp<std::chrono::microseconds>(waited / 8, 200us, 100ms);
-    std::this_thread::sleep_for(pause);
-    waited += pause;
-    opening = daemon_.ask<protocol::Opening>(protocol::LookAgain{});
-  }
-  if (!opening) return std::unexpected(daemon_.trouble());
-  if (!opening->error.empty()) {
-    complain(opening->error);
-    return std::unexpected(Counter::bad_setting);
-  }
-  opening_ = std::move(*opening);
-  return {};
+  return open_with(daemon_, begin_, command_, compile_, settings_)
+      .transform([&](protocol::Opening opening) { opening_ = std::move(opening); });
 }
 
 std::optional<cache::Outputs> CompileJob::outputs_of(const std::string& entry) const {
@@ -267,6 +244,7 @@ void CompileJob::record(const Attempt& attempt, std::optional<Counter> doubt,
     const bool stored = done && !done->unstored && !report.harvest.outputs.empty();
     slicing_->shelve(stored ? std::optional<std::string_view>(result->finished.err) : std::nullopt);
   }
+  if (prefix_ && succeeded) prefix_->make_later(means());
   if (done && done->miss) counters_.add(done->miss.reason);
   if (done && done->unstored) counters_.add(done->unstored.reason);
   counters_.add(Counter::misses);

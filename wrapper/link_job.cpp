@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "integrations/gcc/plugin_contract.h"
 #include "wrapper/attempt.h"
-#include "wrapper/probe.h"
+#include "wrapper/opening.h"
 
 namespace mlwrap {
 namespace {
@@ -75,21 +75,15 @@ std::expected<Finished, Counter> link_with_modes(const Command& command, const g
   DaemonClient daemon(folder, here.number(Setting::idle_seconds));
   const auto [folder_of_a_source, policy] = origins_of(link, daemon);
   const Settings settings =
-      folder_of_a_source.empty() ? here : Settings::load(folder_of_a_source + "/");
+      folder_of_a_source.empty() ? here : Settings::for_all_sources(folder_of_a_source);
   protocol::Begin begin = begin_for(command, link, settings);
   begin.policy = std::min(begin.policy, policy);
   if (!settings.status() || !may_skip_passes(begin.policy)) return std::unexpected(Counter::link);
   begin.source = begin.output;
   begin.no_look_up = {Counter::not_looked_up, "it is a link"};
 
-  auto opening = daemon.ask<protocol::Opening>(begin);
-  if (!opening) return std::unexpected(daemon.trouble());
-  if (!opening->error.empty()) {
-    complain(opening->error);
-    return std::unexpected(Counter::bad_setting);
-  }
-  if (!opening->support.probed)
-    daemon.tell(Frame::of(opening->support = probe(command, link, PluginSupply::of(settings))));
+  const auto opening = open_with(daemon, begin, command, link, settings);
+  if (!opening) return std::unexpected(opening.error());
   if (opening->support.plugin.empty()) return std::unexpected(Counter::link);
 
   std::string name;

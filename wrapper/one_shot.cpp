@@ -14,7 +14,7 @@ namespace mlwrap {
 OneShot::OneShot(const Settings& settings) {
   if (!settings.enabled(Setting::one_shot)) return;
   folder_ = settings.text(Setting::dir);
-  builders_lock_ = gcc::PluginBuilder::lock_in(plugins_folder(settings));
+  plugins_ = plugins_folder(settings);
   const std::string path = folder_ + "/" + StateFolder::kCallers;
   callers_ = Descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   flock(callers_.get(), LOCK_SH);
@@ -34,10 +34,10 @@ void OneShot::end(bool after_a_signal) {
     std::this_thread::sleep_for(10ms);
   }
   if (after_a_signal) {
-    std::ignore = end_lock_holder(builders_lock_, "");
-  } else if (lock_holder(builders_lock_)) {
+    std::ignore = gcc::PluginBuilder::stop(plugins_);
+  } else if (const std::string lock = gcc::PluginBuilder::lock_in(plugins_); lock_holder(lock)) {
     flock(callers.get(), LOCK_UN);
-    std::ignore = take_lock(builders_lock_, true);
+    std::ignore = take_lock(lock, true);
     if (!alone()) return;
   }
   std::ignore = StateFolder::open(folder_).and_then(stop_daemon);

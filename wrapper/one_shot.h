@@ -18,7 +18,7 @@ class OneShot {
 
  private:
   std::string folder_;
-  std::string builders_lock_;
+  std::string plugins_;
   Descriptor callers_;
 };
 

@@ -46,7 +46,8 @@ void try_to_help(const CompilerCall& call) {
   auto link = parsed.error_or(Counter::hits) == Counter::link && call.family() == Family::gcc
                   ? gcc::parse_optimising_link(call.command.options())
                   : std::nullopt;
-  const Settings settings = Settings::load(link ? working_folder() + "/" : source);
+  const Settings settings =
+      link ? Settings::for_all_sources(working_folder()) : Settings::load(source);
   if (!settings.status() || !may_skip_passes(settings.policy())) link.reset();
   if (settings.enabled(Setting::disable)) return;
   if (parsed && !settings.status()) {

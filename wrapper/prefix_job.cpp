@@ -1,14 +1,16 @@
 #include "wrapper/prefix_job.h"
 
+#include <csignal>
 #include <format>
 
 #include "base/digest.h"
+#include "base/process_lock.h"
 #include "base/text.h"
 #include "cache/dependency_file.h"
 #include "cache/layout.h"
 #include "cache/restore.h"
 #include "integrations/gcc/farming.h"
-#include "wrapper/farm/mirror.h"
+#include "wrapper/mirror/mirror.h"
 
 namespace mlwrap {
 namespace {
@@ -79,8 +81,8 @@ Result<Attempt> PrefixJob::run_with(const std::string& path, std::string text,
     command.arguments.append_range(dependency_options_);
     command.arguments.insert(command.arguments.end(), {"-MF", dependencies});
   }
-  const farm::Mirror mirror{{{.modified_ns = source_stamp_.modified_ns, .text = std::move(text)}},
-                            {{path, 0}}};
+  const Mirror mirror{{{.modified_ns = source_stamp_.modified_ns, .text = std::move(text)}},
+                      {{path, 0}}};
   return mirror.set_up(std::format("{}/{}", scratch_->path(), ++runs_), command)
       .and_then([&](auto&&) { return attempt_compile(command, means, call_.daemon.relay()); });
 }
@@ -194,17 +196,41 @@ bool PrefixJob::write_dependencies() {
   return true;
 }
 
-std::optional<Attempt> PrefixJob::attempt(const Means& means, const std::string& setting) {
+// Learns what is precompiled, and makes what the daemon asks for.
+void PrefixJob::consult(const Means& means, const std::string& setting) {
   if (const auto ready = prepare(means, setting); !ready) {
     advice_.note = ready.error();
-    return std::nullopt;
+    return;
   }
   advice_ = call_.daemon
                 .ask<protocol::PrefixAdvice>(protocol::AskAboutPrefix{keys(), setting == "always"})
                 .value_or(protocol::PrefixAdvice{});
-  if (advice_.to_make == 0 && advice_.ready == 0) return std::nullopt;
-  scratch_.emplace(call_.folder);
+  if (advice_.to_make > 0 || advice_.ready > 0) scratch_.emplace(call_.folder);
   if (advice_.to_make > 0) make(means);
+}
+
+// The process keeps the caller's environment, limits and sandbox, but none of its descriptors.
+void PrefixJob::make_later(const Means& means) const {
+  if (!advice_.make_later) return;
+  detach([&] {
+    const auto folder = StateFolder::open(call_.folder.path());
+    if (!folder) return;
+    DaemonClient daemon(*folder, std::nullopt);
+    const auto turn = daemon.ask<protocol::Turn>(protocol::AwaitLull{call_.begin, keys().back()});
+    if (!turn || !turn->granted) return;
+    signal(SIGTERM, SIG_DFL);
+    const auto lock = take_lock(folder->short_path(StateFolder::kPrecompiler));
+    if (!lock) return;
+    yield_to_all(true);
+    Counters counters(*folder);
+    PrefixJob(
+        {call_.command, call_.compile, call_.begin, call_.destinations, *folder, daemon, counters})
+        .consult(means, "always");
+  });
+}
+
+std::optional<Attempt> PrefixJob::attempt(const Means& means, const std::string& setting) {
+  consult(means, setting);
   if (advice_.ready == 0) return std::nullopt;
 
   const std::string header = scratch_->path() + "/" + std::string(gcc::kPrefixName);

@@ -32,9 +32,13 @@ class PrefixJob {
   // `result` is the run whose result stands, if one does.
   [[nodiscard]] protocol::PrefixReport report(const Attempt* result) const;
 
+  // If the daemon has asked for it, leaves a process behind that precompiles them after the build.
+  void make_later(const Means& means) const;
+
  private:
   Result<> prepare(const Means& means, const std::string& setting);
   [[nodiscard]] std::vector<std::string> keys() const;
+  void consult(const Means& means, const std::string& setting);
   void make(const Means& means);
   [[nodiscard]] Arguments projects_own(const std::vector<cache::Event>& events) const;
   [[nodiscard]] std::string objection_to(const Attempt& made,

@@ -78,22 +78,6 @@ std::string compiler_identity(const Command& user_command, const gcc::Compile& c
                       environment_value("GCC_EXEC_PREFIX"), environment_value("COMPILER_PATH"));
 }
 
-protocol::Begin begin_for(const Command& user_command, const gcc::Compile& compile,
-                          const Settings& settings) {
-  return {.compiler = compiler_identity(user_command, compile, PluginSupply::of(settings)),
-          .source = {},
-          .output = real_path(compile.output),
-          .policy = settings.policy(),
-          .profile = settings.text(Setting::profile),
-          .modes = settings.text(Setting::modes),
-          .model = settings.text(Setting::model),
-          .sample = settings.number(Setting::sample),
-          .extras = settings.text(Setting::extras),
-          .call = {},
-          .max_bytes = cache_limit(settings),
-          .started_us = unix_us()};
-}
-
 protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile,
                                 const PluginSupply& supply) {
   const Prober prober(user_command, compile);

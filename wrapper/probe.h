@@ -22,10 +22,6 @@ struct PluginSupply {
 std::string compiler_identity(const Command& user_command, const gcc::Compile& compile,
                               const PluginSupply& supply);
 
-// With the compiler, the output and the settings for modes, but nothing for the cache.
-protocol::Begin begin_for(const Command& user_command, const gcc::Compile& compile,
-                          const Settings& settings);
-
 protocol::CompilerSupport probe(const Command& user_command, const gcc::Compile& compile,
                                 const PluginSupply& supply);
 

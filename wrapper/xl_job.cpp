@@ -13,10 +13,6 @@ constexpr size_t kLongestUnit = size_t{256} << 20;
 
 }  // namespace
 
-XlJob::~XlJob() {
-  if (!folder_.empty()) remove_tree(folder_);
-}
-
 const Finished& XlJob::preprocessed(size_t trace_bytes) {
   if (preprocessed_) return *preprocessed_;
   Command command = command_.with({"-E"});
@@ -51,20 +47,18 @@ Result<Command> XlJob::command_with(const xl::Levels& levels) {
   Command command = command_;
   command.arguments.append_range(levels.options);
   if (levels.pragmas.empty() && !levels.modes) return command;
-  const std::string chosen = environment_value("TMPDIR");
-  const bool usable = chosen.starts_with('/') && cache::needs_no_quoting(chosen);
-  std::string folder = real_path(usable ? chosen : "/tmp") + "/mlwrap-XXXXXX";
-  if (mkdtemp(folder.data()) == nullptr) return system_failure(folder);
-  folder_ = folder;
+  const std::string parent = real_path(temporary_folder());
+  const std::string& folder =
+      folder_.emplace(cache::needs_no_quoting(parent) ? parent : real_path("/tmp")).path();
   if (levels.modes) {
-    if (auto written = levels.modes->write(folder_); !written) return failure(written.error());
+    if (auto written = levels.modes->write(folder); !written) return failure(written.error());
     command.arguments.push_back(hmod_option_);
     (hmod_option_.ends_with('=') ? command.arguments.back() : command.arguments.emplace_back()) +=
-        folder_;
+        folder;
   }
   if (levels.pragmas.empty()) return command;
-  command.arguments.push_back("-qinclude=" + folder_ + kPragmasFile);
-  return replace_file(folder_ + kPragmasFile, levels.pragmas).transform([&] { return command; });
+  command.arguments.push_back("-qinclude=" + folder + kPragmasFile);
+  return replace_file(folder + kPragmasFile, levels.pragmas).transform([&] { return command; });
 }
 
 // XL names the file after the object, with .u on AIX and .d on Linux. -MF names it, or its folder.
@@ -81,7 +75,7 @@ Result<> XlJob::clean_dependency_files() {
         candidates.push_back(place + "/" + with_suffix(name_of(named), suffix));
     }
   }
-  const std::string header = folder_ + kPragmasFile;
+  const std::string header = folder_->path() + kPragmasFile;
   for (const std::string& path : candidates) {
     const std::string text = gcc::is_special(path) ? "" : read_file(path).value_or("");
     if (!contains(text, header)) continue;
@@ -94,14 +88,12 @@ Result<> XlJob::clean_dependency_files() {
 }
 
 Result<Attempt> XlJob::attempt(const Means& means, DaemonClient& daemon) {
-  const BeforeDying tidy([&] {
-    if (folder_.empty()) return;
-    std::ignore = clean_dependency_files();
-    remove_tree(folder_);
-  });
   bool lost_daemon = false;
   auto levels = choose_levels(means, daemon, lost_daemon);
   auto made = (levels ? command_with(*levels) : command_).and_then([&](Command command) {
+    const BeforeDying tidy([&] {
+      if (folder_) std::ignore = clean_dependency_files();
+    });
     return attempt_compile(std::move(command), means, daemon.relay());
   });
   if (!made) return made;
@@ -110,7 +102,7 @@ Result<Attempt> XlJob::attempt(const Means& means, DaemonClient& daemon) {
   made->outcome = std::move(levels->outcome);
   // Nothing tells which part of XL printed a message.
   made->printed_before_plan = 0;
-  if (!folder_.empty() && !clean_dependency_files()) return failure("the dependency file");
+  if (folder_ && !clean_dependency_files()) return failure("the dependency file");
   return made;
 }
 
@@ -125,7 +117,7 @@ void XlJob::sift(std::vector<cache::Event>& events) {
       return same_file(path, std::string(event.name));
     };
     return (timeless && event.act == Act::told_time) ||
-           (!folder_.empty() && cache::lies_in(event.name, folder_)) ||
+           (folder_ && cache::lies_in(event.name, folder_->path())) ||
            (event.act == Act::finished && std::ranges::any_of(cleaned_, is_it));
   });
   if (!preprocessing_) return;

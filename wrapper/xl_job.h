@@ -1,6 +1,7 @@
 // IBM XL's part in a compile: what the plugin does inside GCC is done before and after it.
 #pragma once
 
+#include "base/scratch.h"
 #include "integrations/xl/levels.h"
 #include "wrapper/attempt.h"
 
@@ -10,9 +11,6 @@ class XlJob {
  public:
   XlJob(const Command& command, const gcc::Compile& compile, std::string hmod_option)
       : command_(command), compile_(compile), hmod_option_(std::move(hmod_option)) {}
-  XlJob(const XlJob&) = delete;
-  XlJob& operator=(const XlJob&) = delete;
-  ~XlJob();
 
   // Asks for the plan, and compiles with its levels.
   Result<Attempt> attempt(const Means& means, DaemonClient& daemon);
@@ -33,7 +31,7 @@ class XlJob {
   std::optional<Finished> preprocessed_;
   std::optional<cache::Trace> preprocessing_;
   // Holds the pragmas and the modes, if there are any.
-  std::string folder_;
+  std::optional<Scratch> folder_;
   Arguments cleaned_;
 };
 

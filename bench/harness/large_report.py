@@ -12,7 +12,7 @@ from .report import table
 from .shell import capture, clean_environment, run_timed
 from .workspace import CHECKOUT, absolute_path, add_location_options, positive_int
 
-# docs/formats.md has the layout.
+# docs/formats/timeline.md has the layout.
 _MARK = bytes(range(0xFF, 0xF4, -1))
 
 

@@ -50,7 +50,7 @@ SYSTEMS = (
     System("xl", "lua5.4", "",
            'MLWRAP_HMOD_OPTION=-qhmod= make -C src lua CC="$W xlc" CFLAGS="-O3 -qmakedep"',
            f"{_LUA_WORKS}; {_XL_NOTES} >notes; grep ' level 2$' notes; grep 'mode.hmod:' notes; "
-           "test $(cat src/*.d | grep -c mlwrap-) = 0"),
+           "test $(cat src/*.d | grep -c levels.h) = 0"),
 )
 
 

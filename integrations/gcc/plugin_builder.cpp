@@ -115,6 +115,10 @@ Result<> PluginBuilder::build(const std::string& draft) const {
   return failure(messages);
 }
 
+Result<> PluginBuilder::stop(const std::string& folder) {
+  return end_lock_holder(lock_in(folder), "the plugin's build");
+}
+
 void PluginBuilder::start(bool wait) const {
   const Descriptor progress = detach([&] {
     signal(SIGPIPE, SIG_IGN);

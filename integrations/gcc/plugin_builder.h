@@ -34,6 +34,9 @@ class PluginBuilder {
   // It never does if a build has failed lately.
   void start(bool wait) const;
 
+  // Ends the build that runs for this folder, if one does.
+  static Result<> stop(const std::string& folder);
+
   // Held by the process that builds.
   static std::string lock_in(const std::string& folder) { return folder + "/build.lock"; }
 

@@ -71,10 +71,7 @@ void raise_likely_inlined(const Survey& survey, const UnitPlan& plan,
   }
 }
 
-std::string name_for(const Mode& mode) {
-  const auto* tier = std::ranges::find(kTiers, mode, &TierRow::mode);
-  return std::string(tier != kTiers.end() ? tier->name : "mode");
-}
+std::string name_for(const Mode& mode) { return std::string(tier_name_or(mode, "mode")); }
 
 }  // namespace
 

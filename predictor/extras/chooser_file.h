@@ -1,4 +1,4 @@
-// A chooser as part of a model's JSON (docs/formats.md).
+// A chooser as part of a model's JSON (docs/formats/model.md).
 #pragma once
 
 #include "base/json_file.h"

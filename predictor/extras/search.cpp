@@ -77,15 +77,14 @@ Result<> ExtrasSearch::advance(size_t most_orders, const Experiment& experiment)
     const auto trial = experiment(
         assignment([&](size_t i) { return std::ranges::contains(batch, i) ? next[i] : Extras{}; }));
     if (!trial) return failure(trial.error());
-    const double moved = trial->cost_outside(quests) - other_cost;
-    const bool spills = moved > other_tolerance;
+    const double spill = trial->spill(quests, other_cost, other_tolerance);
     Members members = members_by_name(*trial);
     const auto outcome = [&](size_t i) { return outcome_of(members[quests[i].name]); };
     const bool right = trial->right && std::ranges::all_of(batch, outcome);
-    if ((!right || spills) && batch.size() > 1) return false;
+    if ((!right || spill > 0) && batch.size() > 1) return false;
     for (const size_t i : batch) {
       Quest& quest = quests[i];
-      const double cost = trial->cost_of(quest.name) + (spills ? moved : 0);
+      const double cost = trial->cost_of(quest.name) + spill;
       const auto speedup = cost > 0 ? static_cast<float>(quest.plain_cost / cost) : 1;
       quest.book(next[i], right ? speedup : kRuinedSpeedup, right ? outcome(i) : nullptr);
     }

@@ -1,4 +1,4 @@
-// Trees as text: one JSON object a line (docs/formats.md).
+// Trees as text: one JSON object a line (docs/formats/trees.md).
 #pragma once
 
 #include <functional>

@@ -230,16 +230,34 @@ TEST_F(PrefixTest, EditedFileGetsItsIncludesPrecompiled) {
   EXPECT_EQ(change("touch a.h"), std::pair(0, 0));
   EXPECT_EQ(change("echo 'int a;' | tee a.h | tr a b >>a.cc"), std::pair(0, 0));
   EXPECT_EQ(change("echo 'int c;' >>a.cc"), std::pair(0, 0));
-  EXPECT_EQ(change("mlwrap daemon stop; echo 'int e;' >>a.cc"), std::pair(1, 1));
-  EXPECT_EQ(change("mlwrap daemon stop; echo 'int d;' >>a.cc"), std::pair(1, 2));
+  EXPECT_EQ(change("mlwrap daemon stop; echo 'int e;' >>a.cc").second, 0);
+  EXPECT_THAT(explain("a.cc")["includes"].dump(), HasSubstr("until the build has ended"));
+  ok("until mlwrap stats --json | grep -q '\"precompiles\": 1'; do sleep 0.1; done");
+  EXPECT_EQ(change("mlwrap daemon stop; echo 'int d;' >>a.cc"), std::pair(1, 1));
 }
 
-TEST_F(PrefixTest, UnitsShareTheIncludesThatTheyStartWith) {
+TEST_F(PrefixTest, PrecompilingWaitsForTheBuildAndEndsWithTheDaemon) {
+  set("MLWRAP_PRECOMPILE", "auto");
+  write("a.cc", "#include <regex>\n");
+  write("held.cc", "int a;\n#include \"held.h\"\n");
+  ok(R"(mkfifo held.h; mlwrap g++ -c held.cc & exec 9>held.h
+        for n in a b c; do echo "int $n;" >>a.cc; mlwrap g++ -O2 -c $PWD/a.cc; done
+        until mlwrap daemon status --json | grep -q '"pending_precompiles": 1'; do sleep 0.1; done
+        sleep 1.5; test ! -e $MLWRAP_DIR/precompiler.lock; pgrep -f $PWD/a.cc
+        mlwrap daemon stop; exec 9>&-; wait
+        while pgrep -f $PWD/a.cc; do sleep 0.1; done)");
+  EXPECT_EQ(count("precompiles"), 0);
+}
+
+// The hits earn the time that precompiling takes.
+TEST_F(PrefixTest, UnitsShareTheIncludesThatTheyStartWithOnceTheBuildCanAffordIt) {
   set("MLWRAP_PRECOMPILE", "auto");
   ok(R"(for n in {1..12}; do
-          echo "int own$n;" >$n.h; printf '#include <regex>\n#include "%s.h"\n' $n >$n.cc
-          mlwrap g++ -O2 -MD -c $n.cc
-        done; g++ -O2 -M 12.cc | cmp - 12.d; nm 12.o | grep -c own | grep -x 1)");
+          echo "int own$n;" >$n.h; printf '#include <regex>\n#include "%s.h"\n' $n >$n.cc; done
+        for n in {1..10}; do mlwrap g++ -O2 -MD -c $n.cc; done)");
+  EXPECT_EQ(count("precompiles"), 0);
+  ok(R"(for n in {1..10} {1..12}; do mlwrap g++ -O2 -MD -c $n.cc; done
+        g++ -O2 -M 12.cc | cmp - 12.d; nm 12.o | grep -c own | grep -x 1)");
   EXPECT_EQ(count("precompiles"), 1);
   EXPECT_EQ(explain("12.cc")["includes"], "the first 1 of 2 were loaded precompiled");
 }

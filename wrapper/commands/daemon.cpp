@@ -1,7 +1,6 @@
 #include <print>
 
 #include "base/json_file.h"
-#include "base/process_lock.h"
 #include "daemon/lifecycle.h"
 #include "daemon/protocol.h"
 #include "integrations/gcc/plugin_builder.h"
@@ -23,8 +22,7 @@ Result<> daemon_stop() {
   const std::string& path = settings.text(Setting::dir);
   if (!file_exists(path)) return {};
   return StateFolder::open(path).and_then(stop_daemon).and_then([&] {
-    return end_lock_holder(gcc::PluginBuilder::lock_in(plugins_folder(settings)),
-                           "the plugin's build");
+    return gcc::PluginBuilder::stop(plugins_folder(settings));
   });
 }
 
@@ -52,7 +50,8 @@ Result<int> daemon_status(bool json) {
       const double seconds = static_cast<double>(status->cpu_us) / 1e6;
       report.update({{"cpu_seconds", seconds},
                      {"peak_rss_kb", status->peak_rss_kb},
-                     {"logged_compiles", status->logged_compiles}});
+                     {"logged_compiles", status->logged_compiles},
+                     {"pending_precompiles", status->pending_precompiles}});
       text += std::format(": {:.2f} s of CPU, {} MiB at its peak, {} compiles logged", seconds,
                           status->peak_rss_kb / 1024, status->logged_compiles);
     } else {

@@ -110,9 +110,7 @@ Result<> model_export(const std::string& name, const std::string& file) {
 }
 
 Result<> model_import(const std::string& file) {
-  // A file that was edited by hand may say more than is kept of it, and so have another id.
-  const auto model = Model::read(file).and_then(
-      [&](const Model& given) { return Model::parse(file, given.to_json()); });
+  const auto model = Model::read(file).and_then(&Model::as_stored);
   if (!model) return failure(model.error());
   return change_store(
       [&](ModelStore& store) { return store.add(*model, true, "from " + absolute_path(file)); });

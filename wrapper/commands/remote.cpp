@@ -54,10 +54,7 @@ class Team {
     const auto bytes = require("model");
     if (!bytes) return failure(bytes.error());
     const SharedModel shared = wire::decode<SharedModel>(*bytes).value_or(SharedModel{});
-    const auto model =
-        Model::parse("the team's model", shared.json).and_then([](const Model& given) {
-          return Model::parse("the team's model", given.to_json());
-        });
+    const auto model = Model::parse("the team's model", shared.json).and_then(&Model::as_stored);
     const auto programs = model ? all_logs() : failure(model.error());
     if (!programs) return failure(programs.error());
     std::optional<Candidate> candidate;

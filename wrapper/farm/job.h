@@ -5,7 +5,7 @@
 #include "base/compression.h"
 #include "base/files.h"
 #include "daemon/protocol.h"
-#include "wrapper/farm/mirror.h"
+#include "wrapper/mirror/mirror.h"
 
 namespace mlwrap::farm {
 

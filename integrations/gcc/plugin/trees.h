@@ -1,5 +1,5 @@
-// Describes the function that is being compiled as trees (docs/formats.md). Nothing in them depends
-// on -g, and they hold no name or string of the program's.
+// Describes the function that is being compiled as trees (docs/formats/trees.md). Nothing in them
+// depends on -g, and they hold no name or string of the program's.
 #pragma once
 
 #include "predictor/generated/code_tree.h"

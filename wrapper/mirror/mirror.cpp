@@ -1,4 +1,4 @@
-#include "wrapper/farm/mirror.h"
+#include "wrapper/mirror/mirror.h"
 
 #include <fcntl.h>
 
@@ -7,14 +7,14 @@
 
 #include "base/files.h"
 #include "base/installation.h"
-#include "wrapper/farm/mirror/format.h"
+#include "wrapper/mirror/format.h"
 
-namespace mlwrap::farm {
+namespace mlwrap {
 namespace {
 
-using Identity = std::pair<uint64_t, uint64_t>;
+using Inode = std::pair<uint64_t, uint64_t>;
 
-Identity identity_of(const Stamp& stamp) { return {stamp.device, stamp.inode}; }
+Inode inode_of(const Stamp& stamp) { return {stamp.device, stamp.inode}; }
 
 // The worker has a compiler of its own.
 bool is_for_the_mirror(const cache::Event& event) {
@@ -41,16 +41,16 @@ Result<> create(const std::string& path, const Mirror::File& file) {
 
 Result<Mirror> Mirror::of(const std::vector<cache::Event>& events,
                           const std::vector<slicer::Page>& pages) {
-  std::map<Identity, std::vector<std::string>> pages_by_file;
-  for (const slicer::Page& page : pages) pages_by_file[identity_of(page.file)].push_back(page.text);
+  std::map<Inode, std::vector<std::string>> pages_by_file;
+  for (const slicer::Page& page : pages) pages_by_file[inode_of(page.file)].push_back(page.text);
   Mirror mirror;
-  std::map<Identity, uint32_t> numbers;
+  std::map<Inode, uint32_t> numbers;
   std::map<std::string_view, Path> paths;
   for (const cache::Event& event : events | std::views::filter(is_for_the_mirror)) {
     Path& path = paths.try_emplace(event.name, std::string(event.name)).first->second;
     if (event.stamp.mode == 0) continue;
     if (event.act == cache::Act::resolved) path.real = real_path(path.name);
-    const auto [number, fresh] = numbers.try_emplace(identity_of(event.stamp), numbers.size());
+    const auto [number, fresh] = numbers.try_emplace(inode_of(event.stamp), numbers.size());
     path.file = number->second;
     if (!fresh) continue;
     File& file = mirror.files.emplace_back(event.stamp.folder(), event.stamp.modified_ns, "",
@@ -91,4 +91,4 @@ Result<std::vector<slicer::Page>> Mirror::set_up(const std::string& folder,
       .transform([&] { return std::move(pages); });
 }
 
-}  // namespace mlwrap::farm
+}  // namespace mlwrap

@@ -1,10 +1,11 @@
-// All that the preprocessor has asked of this machine's files, for a worker's to be told the same.
+// Files that a compiler is shown in place of those on disk: on a worker, all that the caller's
+// preprocessor has asked for; with precompiled includes, the source without them.
 #pragma once
 
 #include "cache/trace.h"
 #include "slicer/overlay.h"
 
-namespace mlwrap::farm {
+namespace mlwrap {
 
 struct Mirror {
   struct File {
@@ -43,4 +44,4 @@ struct Mirror {
   static auto fields(auto& self) { return std::tie(self.files, self.paths); }
 };
 
-}  // namespace mlwrap::farm
+}  // namespace mlwrap

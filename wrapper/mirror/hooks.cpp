@@ -16,11 +16,11 @@
 
 #include "base/hook.h"
 
-#include "wrapper/farm/mirror/format.h"
+#include "wrapper/mirror/format.h"
 
 namespace {
 
-using namespace mlwrap::farm;
+using namespace mlwrap;
 using Path = std::array<char, PATH_MAX>;
 
 constinit const char* folder = nullptr;

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace mlwrap::farm {
+namespace mlwrap {
 
 inline constexpr const char* kMirrorFile = "mlwrap_mirror.so";
 // The folder.
@@ -28,4 +28,4 @@ constexpr uint64_t hash_of_path(std::string_view path) {
   return hash;
 }
 
-}  // namespace mlwrap::farm
+}  // namespace mlwrap
