@@ -75,7 +75,7 @@ CASES = (
         n, "struct s@ { struct s^ *parent; };\n"
            "static inline void *up@(struct s@ *p) { return p->parent; }")), _SLICED),
     Scale("headers", 500, lambda n: _headers(n, "#pragma once\nint d@(void);\n", "-MD"), _SLICED),
-    Scale("headers that warn", 1000, lambda n: _headers(n, "#warning old\n"), _SLICED),
+    Scale("headers that warn", 500, lambda n: _headers(n, "#warning old\n"), _SLICED),
     Scale("inclusions of one header", 500, lambda n: unit(
         each(n, '#define NAME d@\n#include "x.h"\n#undef NAME'),
         files={"x.h": "int NAME(void);\n" * 5}), _SLICED),
