@@ -1,0 +1,1 @@
+"""Builds real projects through mlwrap, and runs their own test suites."""
