@@ -148,7 +148,7 @@ inline constexpr std::array kCounters{
     MLWRAP_ROW(miss, entry_gone, "the earlier result was not stored, or is evicted or damaged"),
     MLWRAP_ROW(miss, not_looked_up, "the settings or the output files forbid a hit"),
 
-    MLWRAP_ROW(unstored, uses_clock, "it uses __DATE__, __TIME__ or __TIMESTAMP__"),
+    MLWRAP_ROW(unstored, uses_clock, "it uses __DATE__, __TIME__ or the times of files"),
     MLWRAP_ROW(unstored, input_unstable, "an input changed during the compile"),
     MLWRAP_ROW(unstored, untraceable, "its inputs or outputs could not be followed"),
     MLWRAP_ROW(unstored, too_large, "an input or the result is too large"),

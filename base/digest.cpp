@@ -45,17 +45,23 @@ std::string digest_of(std::string_view bytes) {
   return hasher.finish();
 }
 
-std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit) {
+std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit,
+                                          const std::function<void(std::string_view)>& look_at) {
+  constexpr size_t kOverlap = 256;
   const Descriptor file(openat(folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (lseek(file.get(), 0, SEEK_END) > static_cast<off_t>(limit)) return std::nullopt;
   Hasher hasher;
   std::array<char, 1 << 16> buffer;
   for (size_t done = 0; done <= limit;) {
-    const ssize_t count = pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(done));
-    if (count == 0) return hasher.finish();
+    const size_t again = std::min(done, kOverlap);
+    const ssize_t count =
+        pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(done - again));
     if (count < 0) break;
-    hasher.add({buffer.data(), static_cast<size_t>(count)});
-    done += count;
+    const std::string_view piece(buffer.data(), count);
+    if (piece.size() <= again) return hasher.finish();
+    look_at(piece);
+    hasher.add(piece.substr(again));
+    done += piece.size() - again;
   }
   return std::nullopt;
 }

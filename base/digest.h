@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,8 +13,10 @@ inline constexpr size_t kDigestBytes = 20;
 std::string digest_of(std::string_view bytes);
 
 // The same, without holding the file in memory. A relative path starts from the open folder.
-// Nothing if the file cannot be read or is over the limit.
-std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit);
+// Nothing if the file cannot be read or is over the limit. `look_at` gets it in pieces, which
+// overlap by more than a line.
+std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit,
+                                          const std::function<void(std::string_view)>& look_at);
 
 inline constexpr size_t kSignatureBytes = 32;
 

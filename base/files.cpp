@@ -109,10 +109,14 @@ std::string absolute_path(const std::string& path, const std::string& base) {
 
 std::string real_path(const std::string& path) {
   std::array<char, PATH_MAX> real;
-  if (realpath(path.c_str(), real.data()) != nullptr) return real.data();
-  const std::string folder = parent_of(path);
-  if (folder == path) return absolute_path(path);
-  return absolute_path(std::string(name_of(path)), real_path(folder));
+  std::string known = path;
+  std::string rest;
+  while (realpath(known.c_str(), real.data()) == nullptr) {
+    if (errno == ENAMETOOLONG || parent_of(known) == known) return absolute_path(path);
+    rest.insert(0, "/" + std::string(name_of(known)));
+    known = parent_of(known);
+  }
+  return rest.empty() ? real.data() : absolute_path(rest.substr(1), real.data());
 }
 
 std::string link_target(const std::string& path) {

@@ -14,12 +14,16 @@ Result<JsonFile> JsonFile::parse(std::string path, std::string text) {
   JsonFile file(std::move(path), std::move(text));
   if (content_lines(file.text_).empty()) return file;
 
+  // The library finds a key by a linear search.
+  constexpr size_t kMostKeys = 2000;
   std::vector<std::set<std::string>> keys(kMaxDepth + 2);
   std::optional<std::string> repeated;
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& value) {
     if (depth > kMaxDepth) throw std::length_error("nested more than 32 deep");
     if (event == Json::parse_event_t::object_start) keys[depth + 1].clear();
     if (event == Json::parse_event_t::key && !keys[depth].insert(value).second) repeated = value;
+    if (keys[depth].size() > kMostKeys)
+      throw std::length_error("an object has more than 2,000 keys");
     return true;
   };
   try {

@@ -25,6 +25,7 @@ class Scratch {
 
  private:
   std::string path_;
+  Descriptor in_use_;
   BeforeDying tidy_;
 };
 

@@ -22,6 +22,13 @@ inline int64_t file_clock_ns() {
   return nanoseconds(now);
 }
 
+// Changes when the clock is set.
+inline int64_t clock_era() {
+  timespec steady{};
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &steady);
+  return (file_clock_ns() - nanoseconds(steady)) / (kSecondNs / 4);
+}
+
 // Nobody can set ctime, so a file with an equal stamp has equal contents, provided that the
 // stamp was `settled` before the contents were read.
 struct Stamp {
@@ -32,6 +39,8 @@ struct Stamp {
   int64_t changed_ns = 0;
   uint32_t mode = 0;
   uint32_t owner = 0;
+  // Only for a ctime so coarse that a write could get it again after the clock was set back.
+  int64_t era = 0;
 
   static Stamp of(const struct stat& status) {
     return {.device = status.st_dev,
@@ -40,7 +49,8 @@ struct Stamp {
             .modified_ns = nanoseconds(status.st_mtim),
             .changed_ns = nanoseconds(status.st_ctim),
             .mode = status.st_mode,
-            .owner = status.st_uid};
+            .owner = status.st_uid,
+            .era = status.st_ctim.tv_nsec % 1'000'000 == 0 ? clock_era() : 0};
   }
 
   // From this time on, one more write would be given another ctime. Zeros at the end suggest a
@@ -53,8 +63,9 @@ struct Stamp {
   [[nodiscard]] bool settled() const { return settles_at_ns() <= file_clock_ns(); }
   // Waits for a file that was written a moment ago. False if that would take long.
   [[nodiscard]] bool settles_soon() const {
-    if (settles_at_ns() - file_clock_ns() >= kSecondNs / 20) return false;
-    for (const timespec pause{0, 200'000}; !settled();) nanosleep(&pause, nullptr);
+    for (const timespec pause{0, 200'000}; !settled(); nanosleep(&pause, nullptr)) {
+      if (settles_at_ns() - file_clock_ns() >= kSecondNs / 20) return false;
+    }
     return true;
   }
   [[nodiscard]] bool regular() const { return S_ISREG(mode); }
@@ -63,7 +74,7 @@ struct Stamp {
   bool operator==(const Stamp&) const = default;
   static auto fields(auto& self) {
     return std::tie(self.device, self.inode, self.size, self.modified_ns, self.changed_ns,
-                    self.mode, self.owner);
+                    self.mode, self.owner, self.era);
   }
 };
 

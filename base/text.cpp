@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <ranges>
 
 #include "base/files.h"
 
@@ -72,10 +73,10 @@ std::vector<Line> content_lines(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<Line> lines;
   size_t number = 0;
-  for (std::string_view line : split(text, contains(text, "\n") ? '\n' : '\r')) {
+  for (const auto piece : std::views::split(text, contains(text, "\n") ? '\n' : '\r')) {
     ++number;
     // A `#` inside a word, as in C++'s "{lambda()#1}", starts no comment.
-    line = trimmed(line);
+    std::string_view line = trimmed(std::string_view(piece));
     line = trimmed(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
     if (!line.empty() && line.front() != '#') lines.push_back({number, line});
   }

@@ -8,6 +8,7 @@ add_library(mlwrap_cache STATIC
   harvest.cpp
   inputs.cpp
   layout.cpp
+  loader_cache.cpp
   observations.cpp
   restore.cpp
   roots.cpp

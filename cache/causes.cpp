@@ -55,6 +55,8 @@ Cause blame(const Input& input, const std::string& state_now, const Call& call) 
       return {Counter::variable_changed, "the variable " + name + change};
     case InputKind::program:
       return {Counter::compiler_changed, "the program " + name + " on PATH" + change};
+    case InputKind::library_search:
+      return {Counter::compiler_changed, "the system's search for " + name + " changed"};
     case InputKind::shortcut:
       return {Counter::input_changed, "the real path of " + name + " changed"};
     case InputKind::equal_times: {

@@ -45,10 +45,14 @@ class Confirmer {
       if (seen.size > kMaxResultBytes) return {Counter::too_large, name};
       add(kind, name, inspector_.contents(name, seen));
       if (inputs_.back().state.empty()) return {Counter::input_unstable, name};
+      if (inputs_.back().state.find(kComparesTimesMark, kDigestBytes) != std::string::npos)
+        return {Counter::uses_clock, name + " has #pragma GCC dependency"};
       if (inputs_.back().state.find(kLinkMark, kDigestBytes) != std::string::npos)
         links_.insert(name);
     } else {
       add(kind, name, inspector_.state_of(kind, call_.roots.abstract(name)));
+      // The compiler has found it by a search path of its own.
+      if (kind == InputKind::library_search && inputs_.back().state.empty()) inputs_.pop_back();
       if (kind == InputKind::listing && inspector_.stamp(name) != seen) {
         return {Counter::input_unstable, name};
       }

@@ -29,8 +29,14 @@ enum class InputKind : uint8_t {
   equal_times,
   // A folder that is on a search path twice is searched once.
   same_folders,
+  // The libraries among which the system's search has chosen this one.
+  library_search,
   count
 };
+
+constexpr bool names_a_list(InputKind kind) {
+  return kind == InputKind::equal_times || kind == InputKind::same_folders;
+}
 
 struct Input {
   InputKind kind = InputKind::contents;

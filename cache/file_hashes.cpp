@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "base/wire.h"
 #include "cache/entry.h"
 
@@ -11,6 +12,17 @@ namespace {
 // About 75 MB.
 constexpr size_t kMostFiles = 500'000;
 constexpr uint64_t kLargeFileBytes = uint64_t{1} << 19;
+
+bool compares_times(std::string_view text) {
+  constexpr std::string_view kWord = "dependency";
+  for (size_t at = 0; (at = text.find(kWord, at)) != std::string_view::npos; at += kWord.size()) {
+    const std::string_view before = trimmed(text.substr(0, at));
+    const std::string_view after = trimmed(text.substr(at + kWord.size()));
+    if ((before.ends_with("GCC") || before.ends_with("clang")) && after.find_first_of("\"<\\") == 0)
+      return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -25,7 +37,15 @@ std::string FileHashes::digest(int folder, const char* path, const Stamp& stamp)
   if (known.stamp == stamp) return known.digest;
 
   const bool settled = stamp.settled();
-  std::string digest = digest_of_file(folder, path, kMaxResultBytes).value_or("");
+  bool marked = false;
+  bool binary = false;
+  std::string digest = digest_of_file(folder, path, kMaxResultBytes, [&](std::string_view piece) {
+                         binary = binary || piece.starts_with(
+                                                "\x7f"
+                                                "ELF");
+                         marked = marked || (!binary && compares_times(piece));
+                       }).value_or("");
+  if (marked && !digest.empty()) digest += kComparesTimesMark;
   if (stamp_at(folder, path) != stamp) return "";
   if (settled && !digest.empty()) {
     known = {stamp, digest};

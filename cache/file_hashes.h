@@ -9,6 +9,9 @@
 
 namespace mlwrap::cache {
 
+// Follows the digest of a file that may have `#pragma GCC dependency`.
+inline constexpr char kComparesTimesMark = '<';
+
 class FileHashes {
  public:
   // Keeps the digests of large files, such as the compiler, from one daemon to the next.

@@ -133,8 +133,10 @@ std::expected<Harvest, Cause> harvest(std::vector<Event> events, const Finished&
   auto observed = observe(events, call);
   if (!observed) return std::unexpected(observed.error());
   if (!is_complete(*observed, call, destinations)) {
-    return std::unexpected(
-        Cause{Counter::untraceable, "a part of the compiler takes no preloaded library"});
+    return std::unexpected(Cause{Counter::untraceable,
+                                 events.empty()
+                                     ? "it asked for too many files, or takes no preloaded library"
+                                     : "a part of the compiler takes no preloaded library"});
   }
   // It may be a static launcher, which the tracer does not see.
   observed->inputs.push_back(

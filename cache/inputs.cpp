@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/wire.h"
+#include "cache/loader_cache.h"
 
 namespace mlwrap::cache {
 namespace {
@@ -91,8 +92,7 @@ std::string Inspector::program(const std::string& name) {
 }
 
 std::string Inspector::state_of(InputKind kind, const std::string& name) {
-  if (kind == InputKind::equal_times || kind == InputKind::same_folders)
-    return likeness(kind, name);
+  if (names_a_list(kind)) return likeness(kind, name);
   const std::string path = call_.roots.concrete(name);
   switch (kind) {
     case InputKind::contents:
@@ -108,6 +108,8 @@ std::string Inspector::state_of(InputKind kind, const std::string& name) {
       return shortcut(path);
     case InputKind::program:
       return program(path);
+    case InputKind::library_search:
+      return namesakes_of_library(path);
     default:
       // A value may be a secret.
       return call_.variable(name).empty() ? "" : digest_of(call_.variable(name));

@@ -31,6 +31,8 @@ constexpr std::array<std::string_view, 7> kHarmlessFiles{
 constexpr std::array<std::string_view, 5> kClockVariables{"EPOCHREALTIME", "EPOCHSECONDS", "RANDOM",
                                                           "SECONDS", "SRANDOM"};
 
+constexpr const char* kSystemPreloads = "/etc/ld.so.preload";
+
 constexpr size_t kLargestScript = size_t{1} << 20;
 
 // What these hold differs from one process to the next.
@@ -51,6 +53,7 @@ class Observer {
     places_.reserve(events.size());
     add(InputKind::presence, ".",
         {.mode = S_IFDIR});  // It may be a searched folder by another name.
+    add(InputKind::presence, kSystemPreloads, stamp_of(kSystemPreloads).value_or(Stamp{}));
     for (const char* name : kAlwaysConsulted) add(InputKind::variable, name);
     for (const Event& event : events) {
       if (const Cause cause = take(event)) return std::unexpected(cause);
@@ -137,6 +140,7 @@ class Observer {
 
   // The loader searches before the tracer is there to see it.
   void add_rivals_of_library(std::string_view library) {
+    add(InputKind::library_search, library);
     const std::string_view folders = call_.variable("LD_LIBRARY_PATH");
     if (folders.size() <= 1) return;
     for (const std::string& rival : places_on(folders.substr(1), name_of(library))) {

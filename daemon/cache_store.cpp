@@ -24,6 +24,7 @@ constexpr uint64_t kBlockBytes = 4096;
 
 const std::string kRowPrefix = "e/";
 const std::string kUsePrefix = "u/";
+constexpr std::string_view kLastUseKey = "last-use";
 
 std::string use_key(uint64_t time, const std::string& name) {
   return kUsePrefix + ordered_key(time) + name;
@@ -36,8 +37,13 @@ uint64_t on_disk(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockByte
 CacheStore::CacheStore(const std::string& index_path, std::string folder)
     : database_(index_path), folder_(std::move(folder)) {}
 
+// Never falls, even if the clock does.
 uint64_t CacheStore::next_use() {
-  return last_use_ = std::max<uint64_t>(last_use_ + 1, file_clock_ns());
+  if (last_use_ == 0)
+    last_use_ = wire::decode<uint64_t>(database_.get(kLastUseKey).value_or("")).value_or(0);
+  last_use_ = std::max<uint64_t>(last_use_ + 1, file_clock_ns());
+  database_.put(kLastUseKey, wire::encode(last_use_));
+  return last_use_;
 }
 
 std::optional<CacheStore::Row> CacheStore::row(const std::string& name) {
@@ -170,7 +176,8 @@ void CacheStore::survey(size_t shard) {
   for (const std::string& name : cache::list_shard(folder_, shard, true)) {
     const Stamp stamp = stamp_of(path_of(name)).value_or(Stamp{});
     if (!stamp.regular()) continue;
-    const Row now{known[name].last_use != 0 ? known[name].last_use : stamp.modified_ns,
+    const Row now{known[name].last_use != 0 ? known[name].last_use
+                                            : std::min(stamp.modified_ns, file_clock_ns()),
                   on_disk(stamp.size)};
     database_.put(kRowPrefix + name, wire::encode(now));
     database_.put(use_key(now.last_use, name), "");

@@ -85,6 +85,10 @@ std::optional<CompileRecord> CompileLog::latest(const std::string& path) {
   return key ? decode_record(database_.get(*key)) : std::nullopt;
 }
 
+void CompileLog::outdate(const CompileRecord& later) {
+  for (const std::string& path : {later.source, later.output}) database_.erase(latest_key(path));
+}
+
 protocol::Records CompileLog::read_from(uint64_t position) {
   protocol::Records page;
   size_t bytes = 0;

@@ -17,6 +17,8 @@ class CompileLog {
   void append(const CompileRecord& record);
   // `path` is a source or an output.
   std::optional<CompileRecord> latest(const std::string& path);
+  // Leaves the source and the output of this record with no latest one.
+  void outdate(const CompileRecord& later);
   protocol::Records read_from(uint64_t position);
   uint64_t size();
 

@@ -264,6 +264,7 @@ void CompileTalk::catch_up() {
       if (!record_.entry.empty()) store(record_);
       own_flight_.reset();
       services_.log.append(record_);
+      services_.hit_log.outdate(record_);
       note_times();
       break;
   }

@@ -38,10 +38,7 @@ struct Services {
 
   // The later of the last compile and the last hit. `path` is a source or an output.
   std::optional<CompileRecord> latest(const std::string& path) {
-    auto compiled = log.latest(path);
-    auto hit = hit_log.latest(path);
-    return hit && (!compiled || hit->unix_us > compiled->unix_us) ? std::move(hit)
-                                                                  : std::move(compiled);
+    return hit_log.latest(path).or_else([&] { return log.latest(path); });
   }
 
   // As `latest`, but a hit comes with all that its compile recorded.

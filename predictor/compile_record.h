@@ -1,18 +1,14 @@
 // What the daemon logs of one compile. `explain` shows it, and `train` learns from it.
 #pragma once
 
-#include <chrono>
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/counters.h"
 #include "predictor/decide.h"
 
 namespace mlwrap {
-
-inline uint64_t unix_us() {
-  return std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
-}
 
 // Stored: append, and never renumber.
 enum class Ending : uint8_t { compiled, failed, retried, no_plugin, count };

@@ -72,6 +72,9 @@ Result<> ModelStore::update(const std::string& state_folder,
 
 // Rolled-back models are kept too, so that they can be exported, but push out none of the others.
 void ModelStore::remove_old_files() const {
+  for (const std::string& name : names_in_folder(folder_).value_or(std::vector<std::string>())) {
+    if (name.starts_with(kDraftPrefix)) remove_tree(folder_ + "/" + name);
+  }
   size_t live = 0;
   size_t rolled_back = 0;
   bool root_found = false;

@@ -92,7 +92,7 @@ std::optional<size_t> FunctionPatterns::find(const std::string& source,
   const auto best_of = [&](const std::vector<Entry>& entries, const auto& accept) {
     std::optional<size_t> best;
     for (const Entry& entry : entries) {
-      if ((best && entry.file.empty()) || !in_file(entry.file, source) || !accept(entry)) continue;
+      if ((best && entry.file.empty()) || !accept(entry) || !in_file(entry.file, source)) continue;
       best = entry.value;
       if (!entry.file.empty()) break;
     }

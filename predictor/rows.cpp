@@ -177,7 +177,9 @@ Result<std::vector<Program>> parse_rows(const std::string& path, std::string_vie
   constexpr const char* kNoRows = "not training rows; `mlwrap tune` writes them";
   std::vector<Program> programs;
   for (const auto& [number, line] : content_lines(text)) {
-    const Json json = line.size() <= kLongestLine ? Json::parse(line, nullptr, false) : Json();
+    if (line.size() > kLongestLine)
+      return failure_at(path, number, "a row has more than 50,000 bytes");
+    const Json json = Json::parse(line, nullptr, false);
     try {
       if (json.contains(kRowsKey)) {
         programs.push_back(program_from_json(json));

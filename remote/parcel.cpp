@@ -37,7 +37,7 @@ bool is_modest(const Copy& copy) {
   size_t paths = 0;
   for (const cache::Input& input :
        wire::decode<cache::Conditions>(bytes).value_or(cache::Conditions{}).inputs)
-    paths += input.kind >= cache::InputKind::equal_times ? input.name.size() : 1;
+    paths += cache::names_a_list(input.kind) ? input.name.size() : 1;
   return paths <= kMostPaths;
 }
 

@@ -9,6 +9,10 @@ constexpr uint32_t kTagKinds = Mention::kStruct | Mention::kUnion | Mention::kEn
 // For a tag's binding: even a pointer to it needs the definition.
 constexpr uint32_t kAlwaysComplete = Mention::kComplete | Mention::kEnum;
 
+// Each passage may reach every structure and member before it.
+constexpr size_t kStepsForAnyUnit = 10'000'000;
+constexpr size_t kStepsForAMention = 100;
+
 }  // namespace
 
 Bindings::Bindings(const Unit& unit, const Names& names, const Request& request)
@@ -26,6 +30,8 @@ Bindings::Bindings(const Unit& unit, const Names& names, const Request& request)
     ++current_;
     const size_t first_reached = reached_.size();
     bind(passage);
+    if (steps_ > kStepsForAnyUnit + (kStepsForAMention * unit.mentions.size()))
+      throw Unsupported{"structures that are too entangled"};
     reaches_.push_back(Range::since(first_reached, reached_));
     fingerprints_.push_back(mix(sum_, request.setup, passage.gist.wording, passage.context));
   }
@@ -203,14 +209,16 @@ void Bindings::follow(Name name) {
     pending_.pop_back();
     Binding& binding = bindings_[next];
     if (std::exchange(binding.entered_by, current_) == current_) continue;
+    steps_ += 1 + binding.yields.size;
     for (const Yield& yield : binding.yields.in(yields_)) {
       if (bindings_[yield.tag].entered_by != current_) pending_.push_back(yield.tag);
     }
     if (!names_[next].is_tag) continue;
     reach(next);
     if (binding.definition == 0) continue;
-    for (const auto [member, type] :
-         unit_.passages[binding.definition - 1].members.in(unit_.members)) {
+    const auto members = unit_.passages[binding.definition - 1].members.in(unit_.members);
+    steps_ += members.size();
+    for (const auto [member, type] : members) {
       const bool named = member == 0 || bindings_[member].touched_by == current_;
       if (named && bindings_[type].entered_by != current_) pending_.push_back(type);
     }

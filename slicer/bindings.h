@@ -98,6 +98,7 @@ class Bindings {
   // The present passage, counted from one.
   uint32_t current_ = 0;
   Hash sum_ = 0;
+  size_t steps_ = 0;
 };
 
 }  // namespace mlwrap::slicer

@@ -8,6 +8,8 @@ namespace {
 
 // Of one passage, in one record.
 constexpr size_t kMostVersions = 4;
+// A header of X-macros may be included any number of times.
+constexpr size_t kMostNewRounds = 16;
 constexpr size_t kMostTurns = 64;
 
 }  // namespace
@@ -240,12 +242,16 @@ void Reader::finish() {
                           (gist.traits & Gist::kHasPragma) == 0 &&
                           !unit_.visits[frame.visit].nameless;
   const auto stencils =
-      repeatable && versions_tried_ < kMostVersions ? cut_stencils(passage.counts) : std::nullopt;
+      repeatable && versions_tried_ < kMostVersions && frame.file->new_rounds < kMostNewRounds
+          ? cut_stencils(passage.counts)
+          : std::nullopt;
   summariser_.summarise(tokens_, passage);
   if (stencils) {
-    frame.file->new_memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin,
-                                     piece_.end, piece_.line, line_, passage.counts.size,
-                                     passage.macros, passage.mentions, passage.members, *stencils});
+    std::vector<Memo>& memos = frame.file->new_memos;
+    if (!memos.empty() && memos.back().from >= draft_->from) ++frame.file->new_rounds;
+    memos.push_back({gist, usage.consulted_state, draft_->from, piece_.begin, piece_.end,
+                     piece_.line, line_, passage.counts.size, passage.macros, passage.mentions,
+                     passage.members, *stencils});
   }
   from_ = offset_;
   draft_.reset();

@@ -16,6 +16,8 @@ namespace {
 constexpr size_t kMostChangesShown = 3;
 // Room for a unit of the kernel.
 constexpr size_t kUsualPassages = 20'000;
+// Longer ones are taken to name every file.
+constexpr size_t kLongestSearchedMessages = 100'000;
 
 Dialect dialect_of(std::string_view predefined) {
   const auto value = [&](const std::string& name) {
@@ -127,7 +129,8 @@ struct Slice::Work {
     if (messages.empty()) return {visits, passages};
     for (size_t i = 0; i < visits.size(); ++i) {
       const std::string_view name = name_of(unit.visits[i].path);
-      visits[i] = unit.visits[i].nameless || !is_spelled_plainly(name) || contains(messages, name);
+      visits[i] = unit.visits[i].nameless || !is_spelled_plainly(name) ||
+                  messages.size() > kLongestSearchedMessages || contains(messages, name);
     }
     for (const Piece& piece : unit.pieces) {
       if (piece.kind <= Piece::Kind::sequel && visits[piece.visit]) passages[piece.subject] = true;

@@ -1,6 +1,5 @@
 #include "wrapper/attempt.h"
 
-#include <chrono>
 #include <ranges>
 
 #include "base/text.h"
@@ -114,13 +113,13 @@ Result<Attempt> attempt_compile(Command command, const Means& means,
       return relay(channel.ours.get(), so_far, daemon, attempt);
     };
   }
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   auto finished = run(command, options);
   if (!finished) return failure(finished.error());
   attempt.finished = std::move(*finished);
   attempt.sliced = means.overlay != nullptr;
   attempt.strayed_from_slice = attempt.sliced && !means.overlay->was_read_as_planned();
-  attempt.wall_us = (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
+  attempt.wall_us = watch.elapsed_us();
   return attempt;
 }
 

@@ -87,8 +87,17 @@ std::expected<gcc::Compile, Counter> CompilerCall::parse() const {
   if (nested) return std::unexpected(Counter::nested_call);
   if (remote) return std::unexpected(Counter::other_compiler);
   const Family kind = family();
-  return gcc::parse_command_line(command.options(),
-                                 kind == Family::xl ? xl::kSyntax : gcc::Syntax{.family = kind});
+  auto compile = gcc::parse_command_line(
+      command.options(), kind == Family::xl ? xl::kSyntax : gcc::Syntax{.family = kind});
+  // g++ takes a file that ends in .c for C++.
+  const auto names_a_language = [](const gcc::Argument& one) {
+    return one.effect == gcc::Effect::language && one.value != "none";
+  };
+  if (compile && compile->language == gcc::Language::c && kind != Family::xl &&
+      std::ranges::none_of(compile->arguments, names_a_language) &&
+      final_name(command.program).contains("++"))
+    compile->language = gcc::Language::cxx;
+  return compile;
 }
 
 Result<CompilerCall> find_compiler(Arguments words) {

@@ -18,10 +18,10 @@ struct Part {
   Part(Descriptor accepted, const StateFolder& folder, const protocol::Begin& begin)
       : channel(std::move(accepted)), daemon(folder, std::nullopt), talker([this, &begin] {
           daemon.ask<protocol::Opening>(begin);
-          const uint64_t start_us = unix_us();
+          const Stopwatch watch;
           while (relay(channel.get(), {}, daemon.relay(), attempt)) {
           }
-          attempt.wall_us = unix_us() - start_us;
+          attempt.wall_us = watch.elapsed_us();
         }) {}
 
   Descriptor channel;

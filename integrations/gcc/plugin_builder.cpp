@@ -71,7 +71,7 @@ std::string PluginBuilder::plugin() const { return folder_ + "/" + id_ + "/" + k
 
 bool PluginBuilder::failed_lately() const {
   const auto stamp = stamp_of(log());
-  return stamp && file_clock_ns() - stamp->modified_ns < kPatienceAfterFailureNs;
+  return stamp && std::abs(file_clock_ns() - stamp->modified_ns) < kPatienceAfterFailureNs;
 }
 
 // The plugin runs where the compiler does, so a cross compiler cannot build its own.

@@ -11,7 +11,7 @@ using Reach = TokenSource::Reach;
 
 // Far above real code, and low enough for the stack and for a quick refusal.
 constexpr size_t kDeepestCalls = 2000;
-constexpr size_t kMostTokensMade = 100'000'000;
+constexpr size_t kMostTokensMade = 20'000'000;
 constexpr size_t kLongestToken = size_t{16} << 20;
 
 constexpr uint8_t kSpacing = Token::kAfterSpace | Token::kFirmSpace;
@@ -35,6 +35,7 @@ size_t optional_size(std::span<const Token> tokens) {
   for (size_t i = 1; i < tokens.size() && tokens[1].name == '('; ++i) {
     depth += static_cast<int>(tokens[i].name == '(') - static_cast<int>(tokens[i].name == ')');
     if (depth == 0) return i + 1;
+    if (tokens[i].name == word("__VA_OPT__")) break;
   }
   throw Unsupported{"a malformed __VA_OPT__"};
 }
@@ -122,6 +123,7 @@ bool Expander::enter(const Token& name) {
   if (calls_in_use_ == kDeepestCalls) throw Unsupported{"macros nested too deeply"};
   Call& call = calls_[calls_in_use_++];
   if (body.function_like) collect(body, call);
+  if (body.function_like) count_made(call.raw.size());
   Context context{body.tokens.data(), body.tokens.data() + body.tokens.size(), name.name,
                   name.line};
   if (!body.fixed) {
@@ -135,13 +137,17 @@ bool Expander::enter(const Token& name) {
     context.space_follows = product.space_pending;
   }
   --calls_in_use_;
-  tokens_made_ += 1 + (context.end - context.at);
-  if (tokens_made_ > kMostTokensMade) throw Unsupported{"macros that expand too far"};
+  count_made(1 + (context.end - context.at));
   contexts_.push_back(context);
   symbol.expanding = true;
   lead_ = name.has(Token::kAfterSpace) ? Lead::spaced : Lead::tight;
   if (name.has(Token::kFirmSpace)) lead_ = Lead::firm;
   return true;
+}
+
+void Expander::count_made(size_t tokens) {
+  tokens_made_ += tokens;
+  if (tokens_made_ > kMostTokensMade) throw Unsupported{"macros that expand too far"};
 }
 
 void Expander::collect(const MacroBody& body, Call& call) {
@@ -299,10 +305,13 @@ Token Expander::value_of(const Token& name) {
       break;
     case Builtin::question: {
       std::string question(symbol.text());
+      if (std::exchange(in_question_, true))
+        throw Unsupported{question + " inside another question"};
       for (Token token; token.name != ')'; question += names_[token.name].text()) {
         token = next();
         if (token.kind <= Kind::end_of_line) throw Unsupported{question + " is unterminated"};
       }
+      in_question_ = false;
       text = source_.answer(question);
       break;
     }

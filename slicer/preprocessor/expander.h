@@ -96,6 +96,7 @@ class Expander {
   // False if the name is left as it is.
   bool enter(const Token& name);
   bool take_parenthesis();
+  void count_made(size_t tokens);
   void collect(const MacroBody& body, Call& call);
   std::span<const Token> expanded(Call& call, size_t number);
   void substitute(const MacroBody& body, std::span<const Token> part, Call& call, Product& product);
@@ -119,6 +120,7 @@ class Expander {
   Usage usage_;
   uint32_t stamp_ = 0;
   size_t tokens_made_ = 0;
+  bool in_question_ = false;
 };
 
 }  // namespace mlwrap::slicer

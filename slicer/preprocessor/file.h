@@ -95,6 +95,8 @@ struct File {
   // What this unit had to read itself. Their other ranges point into the unit.
   std::vector<Memo> new_memos;
   std::vector<Stencil> new_stencils;
+  // How often they have started again further up in the file.
+  size_t new_rounds = 0;
   // By their numbers in the record.
   std::vector<Name> numbers;
   bool once = false;

@@ -55,7 +55,8 @@ void refuse_oddities(std::string_view text, const Dialect& dialect) {
     while (is_blank(*after)) ++after;
     if (*after != '\n') return false;
     const char before = at == text.data() ? ' ' : at[-1];
-    const char next = *after_splices(at);
+    // Only the first splice of a run can split a token, so only that looks past the run.
+    const char next = before == '\n' ? at[splice_at(at)] : *after_splices(at);
     const bool splits =
         (before == '*' && next == '/') || (before == '/' && (next == '*' || next == '/'));
     return splice_at(at) == 0 || splits || before == '\\' || next == '\0';

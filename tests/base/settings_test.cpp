@@ -51,6 +51,13 @@ TEST_F(SettingsTest, BadSettingLeavesThePlainCompile) {
   EXPECT_THAT(finished.err, HasSubstr("MLWRAP_POLICY"));
 }
 
+TEST_F(SettingsTest, InputsPastTheLimitsAreRefusedClearly) {
+  ok(R"(echo "{\"policy\": {$(seq -s, -f '"%g": "fast"' 2001)}}" >mlwrap.json)");
+  EXPECT_THAT(sh("mlwrap config").err,
+              HasSubstr("mlwrap.json:1: an object has more than 2,000 keys"));
+  expect_as_plain("rm -f mlwrap.json; $W gcc -c $(printf 'a/%.0s' {1..5000})a.c || echo failed");
+}
+
 TEST_F(SettingsTest, SavingNeverLosesComments) {
   write("mlwrap.json", "// why\n{\"policy\": \"full\"}");
   EXPECT_EQ(sh("mlwrap config --project policy=fast").status(), 1);

@@ -291,5 +291,30 @@ TEST_F(UnstoredTest, AssemblerThatCannotBeTraced) {
   EXPECT_EQ(count("untraceable"), 2);
 }
 
+using TrackingTest = Sandbox;
+
+// The second pragma lies across the end of the first piece that is hashed.
+TEST_F(TrackingTest, WarningAboutTheTimesOfFilesIsNeverStale) {
+  for (const size_t lines : {0, 65'520}) {
+    write("a.h", std::string(lines, '\n') + "# pragma GCC  dependency \"a.y\"\n");
+    write("a.c", "#include \"a.h\"\n");
+    expect_as_plain("for day in yesterday tomorrow; do touch -d $day a.y; $W gcc -c a.c; done");
+  }
+  EXPECT_EQ(count("uses_clock"), 4);
+}
+
+TEST_F(TrackingTest, LibraryThatHidesOneOfTheCompilersIsNoticed) {
+  if (sh("unshare -rm true").status() != 0) GTEST_SKIP() << "no mount namespaces here";
+  write("a.c", kUnit);
+  write("steps", R"sh(mkdir lib; cp /etc/ld.so.cache cache; mount --bind cache /etc/ld.so.cache
+    for folder in "" "" $PWD/lib; do
+      ldconfig -X -C new $folder; cat new >cache; sleep 0.05; mlwrap gcc -c a.c
+      cp -n $(ldd $(gcc -print-prog-name=cc1) | grep -o '/.*/libm.so.6') lib
+    done
+    mlwrap explain a.c; mlwrap daemon stop)sh");
+  EXPECT_THAT(ok("unshare -rm bash -e steps"), HasSubstr("libm.so.6 changed"));
+  EXPECT_EQ(count("hits"), 1);
+}
+
 }  // namespace
 }  // namespace mlwrap

@@ -145,6 +145,20 @@ TEST_F(PreprocessorTest, RunawayMacrosAreRefused) {
   for (int i = 0; i < 3000; ++i) text += "f(";
   write("a.c", text + "1" + std::string(3000, ')') + ";\n");
   EXPECT_THAT(check().err, HasSubstr("a.c:2: macros nested too deeply"));
+  for (const auto& [line, cause] :
+       {std::pair("__has_attribute(__has_attribute(cold))", "inside another question"),
+        std::pair("#define V(...) __VA_OPT__(__VA_OPT__(1))\nV(1)", "malformed __VA_OPT__")}) {
+    write("a.c", std::string(line) + "\n");
+    EXPECT_THAT(check().err, HasSubstr(cause));
+  }
+}
+
+TEST_F(PreprocessorTest, SourceThatTheDriverTakesForCxxIsNotSliced) {
+  write("a.c", "#include <stdio.h>\nint f(int);\nint g() { return f(1); }\n");
+  set("MLWRAP_SLICE", "always");
+  set("MLWRAP_POLICY", "full");
+  expect_as_plain("for n in 1 2; do echo int v$n\\; >>a.c; $W g++ -c a.c; done");
+  EXPECT_EQ(count("sliced") + count("retries"), 0);
 }
 
 TEST_F(PreprocessorTest, RandomMacrosExpandAsInGcc) {

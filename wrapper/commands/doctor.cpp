@@ -153,7 +153,7 @@ class Doctor {
     remote::Courier courier(address);
     const std::string shown = settings_.shown(Setting::remote);
     auto done = courier.run({{Task::get, "probe"}});
-    const uint64_t start_us = unix_us();
+    const Stopwatch watch;
     if (done) done = courier.run({{address.read_only ? Task::get : Task::put, "probe"}});
     if (!done) {
       return say(Health::fault, "remote", shown + ": " + done.error(), removing(Setting::remote));
@@ -161,7 +161,7 @@ class Doctor {
     say(Health::ok, "remote",
         std::format("{} is {} in {:.1f} ms; entries are {}signed", shown,
                     address.read_only ? "read" : "written",
-                    static_cast<double>(unix_us() - start_us) / 1000,
+                    static_cast<double>(watch.elapsed_us()) / 1000,
                     address.key.empty() ? "not " : ""));
   }
 

@@ -45,7 +45,7 @@ Json describe_models(const ModelStore& store) {
   Json models =
       Json::array({{{"id", shipped}, {"origin", "shipped"}, {"state", state_of(shipped, false)}}});
   for (const auto& [id, unix_us, imported, rolled_back, note] : store.entries()) {
-    if (!store.has(id)) continue;
+    if (!store.has(id) || id == shipped) continue;
     models.push_back({{"id", id},
                       {"origin", imported ? "imported" : "retrained"},
                       {"state", state_of(id, rolled_back)},

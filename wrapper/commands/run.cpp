@@ -17,20 +17,20 @@ std::string duration_of(uint64_t us) {
                       : std::format("{} min {} s", seconds / 60, seconds % 60);
 }
 
-std::string account_of(const Counters& tally, uint64_t start_us) {
+std::string account_of(const Counters& tally, const Stopwatch& watch) {
   const auto counted = [](uint64_t count, const char* one, const char* many) {
     return std::format("{} {}", count, count == 1 ? one : many);
   };
   return std::format("{} and {} ({} tuned) in {}; about {} of compiling saved",
                      counted(tally.get(Counter::hits), "hit", "hits"),
                      counted(tally.get(Counter::misses), "miss", "misses"),
-                     tally.get(Counter::tuned), duration_of(unix_us() - start_us),
+                     tally.get(Counter::tuned), duration_of(watch.elapsed_us()),
                      duration_of(tally.get(Counter::saved_us)));
 }
 
 // Links and probes are passed through in every build.
-void summarise(const Counters& tally, uint64_t start_us) {
-  complain(account_of(tally, start_us));
+void summarise(const Counters& tally, const Stopwatch& watch) {
+  complain(account_of(tally, watch));
   for (const CounterRow& row : kCounters) {
     const bool is_trouble = row.id == Counter::no_plugin ||
                             (row.id >= Counter::bad_setting && row.id <= Counter::no_resources);
@@ -72,13 +72,14 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
   command.environment.push_back(std::string(Counters::kTallyVariable) + "=" + tally_path);
 
   const uint64_t start_us = unix_us();
+  const Stopwatch watch;
   const Descriptor clock(timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC));
   const itimerspec ticks{kRedrawEvery, kRedrawEvery};
   if (!options.quiet && isatty(STDERR_FILENO) != 0)
     timerfd_settime(clock.get(), 0, &ticks, nullptr);
   StatusLine status;
   const auto redraw = [&](const Finished&) {
-    status.show(" mlwrap: " + account_of(tally, start_us) + " ");
+    status.show(" mlwrap: " + account_of(tally, watch) + " ");
     uint64_t count = 0;
     return read(clock.get(), &count, sizeof count) > 0;
   };
@@ -95,7 +96,7 @@ Result<int> run_build(const RunBuildOptions& options, const Arguments& words) {
     if (done && done->unstored && !options.quiet)
       complain("not all was uploaded to " + done->unstored.detail);
   }
-  if (!options.quiet) summarise(tally, start_us);
+  if (!options.quiet) summarise(tally, watch);
   if (!options.report.empty()) {
     const auto written = write_report(*context, {.page = options.report}, start_us);
     if (!written) complain(written.error());

@@ -36,9 +36,9 @@ SliceFinder::SliceFinder(const Command& command, const cache::Call& call,
       shelf_(folder) {}
 
 Result<Finished> SliceFinder::run_probe(const Command& probe) {
-  const uint64_t start = unix_us();
+  const Stopwatch watch;
   auto finished = run(probe);
-  probing_us_ += unix_us() - start;
+  probing_us_ += watch.elapsed_us();
   return finished;
 }
 

@@ -18,6 +18,12 @@ uint64_t header_bytes(const std::vector<cache::Event>& events) {
   return sum;
 }
 
+// As by a copy of g++ under another name.
+bool was_read_as_cxx(const std::vector<cache::Event>& events) {
+  return std::ranges::any_of(
+      events, [](const cache::Event& event) { return event.name.ends_with("/cc1plus"); });
+}
+
 }  // namespace
 
 SliceJob::SliceJob(const Command& command, gcc::SliceOptions options, const protocol::Begin& begin,
@@ -43,7 +49,7 @@ SliceJob::SliceJob(const Command& command, gcc::SliceOptions options, const prot
 }
 
 void SliceJob::find() {
-  const uint64_t start = unix_us();
+  const Stopwatch watch;
   finder_.emplace(command_, begin_.call, options_, folder_, daemon_,
                   begin_.stores ? std::optional(begin_.max_bytes) : std::nullopt);
   auto found = finder_->find(begin_.policy);
@@ -58,7 +64,7 @@ void SliceJob::find() {
   record_.tokens = {whole.tokens, needed.tokens, compiled.tokens};
   record_.tokens_recalled = slice_->tokens_recalled();
   record_.manifest = slice_->manifest();
-  record_.finding_us = unix_us() - start - finder_->probing_us();
+  record_.finding_us = watch.elapsed_us() - finder_->probing_us();
 }
 
 std::string SliceJob::key() const {
@@ -112,11 +118,13 @@ std::vector<slicer::Page> SliceJob::pages() const {
 
 void SliceJob::conclude(const Attempt& result, bool doubted) {
   record_.compiled = result.sliced;
-  record_.spoiled = doubted || gcc::may_depend_on_whole_unit(result.finished.err);
+  const auto events = result.trace ? result.trace->events() : std::vector<cache::Event>();
+  record_.spoiled =
+      doubted || was_read_as_cxx(events) || gcc::may_depend_on_whole_unit(result.finished.err);
   if (record_.spoiled) {
     slice_.reset();
   } else if (!finder_ && !advice_.spoiled && result.trace) {
-    record_.header_bytes = header_bytes(result.trace->events());
+    record_.header_bytes = header_bytes(events);
     if (record_.header_bytes >= advice_.least_header_bytes) find();
   }
 }

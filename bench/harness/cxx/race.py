@@ -1,10 +1,12 @@
 """Compiles units with plain g++ and through mlwrap, and compares their cost and results."""
 
+import contextlib
 import itertools
 import os
+import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +25,11 @@ class Seconds:
 
     plain: float = 0
     wrapped: float = 0
+    afterwards: float = 0  # by the wall, for precompiling once the build has ended
 
     def __add__(self, other: "Seconds") -> "Seconds":
-        return Seconds(self.plain + other.plain, self.wrapped + other.wrapped)
+        return Seconds(self.plain + other.plain, self.wrapped + other.wrapped,
+                       self.afterwards + other.afterwards)
 
     def speed_up(self) -> str:
         return f"{self.plain / self.wrapped:.2f}x"
@@ -49,10 +53,27 @@ class Race:
         """Raises unless all miss and agree with g++. The counters then cover this lap alone."""
         self.tool.zero_counts()
         total = Seconds()
-        for turn, unit in enumerate(units, start=next(self._laps)):
-            total += self._compile_twice(unit, wrapped_first=turn % 2 == 1)
-        self.tool.require("misses", len(units))
-        return total
+        with self._building():
+            for turn, unit in enumerate(units, start=next(self._laps)):
+                total += self._compile_twice(unit, wrapped_first=turn % 2 == 1)
+        self.tool.require("misses", len(units) + 1)
+        return total + Seconds(afterwards=self._finish_precompiling())
+
+    @contextlib.contextmanager
+    def _building(self) -> Iterator[None]:
+        """Holds a compile open, or the daemon would take g++'s turns for the build's end."""
+        with tempfile.TemporaryDirectory() as folder:
+            os.mkfifo(f"{folder}/held.s.in")
+            Path(folder, "held.S").write_text('#include "held.s.in"\n')
+            with subprocess.Popen([*self.tool.launcher, "gcc", "-c", "held.S"], cwd=folder,
+                                  env=self.tool.environment()), open(f"{folder}/held.s.in", "w"):
+                yield
+
+    def _finish_precompiling(self) -> float:
+        before = self.tool.counts()["compile_us"]
+        while self.tool.ask("daemon", "status")["pending_precompiles"]:
+            time.sleep(_POLL_SECONDS)
+        return float(self.tool.counts()["compile_us"] - before) / 1e6
 
     def _compile_twice(self, unit: Unit, wrapped_first: bool) -> Seconds:
         plain = Tool()

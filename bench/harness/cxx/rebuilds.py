@@ -26,5 +26,6 @@ def measure_rebuilds(tools: Toolbox, units: Sequence[Unit]) -> Iterator[dict[str
             seconds = race.lap(units)
             yield {"Round": str(number), "Units": str(len(units)),
                    "g++ s": f"{seconds.plain:.1f}", "mlwrap s": f"{seconds.wrapped:.1f}",
-                   "Speed-up": seconds.speed_up(), **counter_columns(race.tool),
+                   "Speed-up": seconds.speed_up(), "Afterwards s": f"{seconds.afterwards:.1f}",
+                   **counter_columns(race.tool),
                    "Cache MB": f"{race.tool.ask('cache', 'show')['bytes'] / 1e6:.1f}"}

@@ -62,6 +62,13 @@ CASES = (
     Past("50,000 nested __VA_OPT__", lambda: unit(
         f"#define F(...) {nested(50_000, '__VA_OPT__(', '1', ')')}\nint x = F(1);",
         options="-Wfatal-errors -fno-diagnostics-show-caret")),
+    Past("20,000 members with accessors", lambda: unit(
+        "struct m { int x; }; struct s {" + each(20_000, "struct m *m@;") + "};\n"
+        + each(20_000, "static inline void *get@(struct s *p) { return p->m@; }")),
+        ("too entangled",)),
+    Past("2,001 paths with a policy", lambda: unit(
+        files={"mlwrap.json": '{"policy": {' + each(2001, '"src/@.c": "fast"', ",") + "}}"}),
+        ("mlwrap.json", "2,000 keys")),
     Past("declarator 5,000 deep", lambda: unit(f"extern int {nested(5000, '(', 'x', ')')};"),
          ("Slice: needs",)),
     Past("settings of over 256 MiB", lambda: unit(files={"mlwrap.json": _TOO_LARGE}),

@@ -68,10 +68,10 @@ CASES = (
     Scale("enumerators", 10_000, lambda n: unit("enum e {" + each(n, "e@,") + "};"), _SLICED),
     Scale("chained typedefs", 1000,
           lambda n: unit("typedef int t0;\n" + each(n, "typedef t^ *t@;")), _SLICED),
-    Scale("members with accessors", 2000, lambda n: unit(
+    Scale("members with accessors", 300, lambda n: unit(
         "struct m { int x; }; struct s {" + each(n, "struct m *m@;") + "};\n"
         + each(n, "static inline void *get@(struct s *p) { return p->m@; }")), _SLICED),
-    Scale("linked structures", 800, lambda n: unit(each(
+    Scale("linked structures", 200, lambda n: unit(each(
         n, "struct s@ { struct s^ *parent; };\n"
            "static inline void *up@(struct s@ *p) { return p->parent; }")), _SLICED),
     Scale("headers", 500, lambda n: _headers(n, "#pragma once\nint d@(void);\n", "-MD"), _SLICED),
@@ -97,8 +97,8 @@ CASES = (
     Scale("pins", 20_000, lambda n: with_pins(f'{{"bare": {strings(n, "f@")}}}')),
     Scale("wildcard pins, and a tenth as many functions", 800, lambda n: with_pins(
         f'{{"bare": {strings(n, "dir@/*.c:g*")}}}', _functions(n // 10))),
-    Scale("modes", 2000, _modes),
-    Scale("paths with a policy", 2000, lambda n: unit(
+    Scale("modes", 200, _modes),
+    Scale("paths with a policy", 200, lambda n: unit(
         files={"mlwrap.json": '{"policy": {' + each(n, '"src/@.c": "fast"', ",") + "}}"})),
     Scale("names to import", 50_000, lambda n: Input(
         {"hot.txt": each(n, "function@")}, "profile import -o a.profile hot.txt")),

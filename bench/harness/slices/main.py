@@ -10,7 +10,7 @@ from ..fetch import newest_ccache
 from ..mlwrap import Mlwrap
 from ..report import table
 from ..shell import locked, say
-from ..workspace import SHIMS, add_location_options, positive_int
+from ..workspace import SHIMS, add_location_options, positive_int, require_known
 from .stages import PROJECTS
 from .turns import Turns
 
@@ -41,8 +41,8 @@ def _measure(tools: Toolbox, options: argparse.Namespace) -> Iterator[dict[str, 
     tree.configure_afresh(options.work)
     turns = Turns(tree, mlwrap, ccache, options.every, tools.folder / "turns")
     yield {"Build": "cold"} | turns.make(with_gcc=True, check=options.check)
-    for name, edit in project.edits.items() if options.edits else ():
-        tree.run(edit)
+    for name in options.edits:
+        tree.run(project.edits[name])
         yield {"Build": name} | turns.make(with_gcc=False, check=False)
 
 
@@ -55,9 +55,12 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--policy", default="balanced", choices=("full", "balanced", "fast"))
     parser.add_argument("--every", type=positive_int, default=10, metavar="N",
                         help="sample one unit in so many (default: %(default)s)")
-    parser.add_argument("--edits", action="store_true",
-                        help="then edit headers and build again, beside ccache")
+    parser.add_argument("--edits", nargs="+", default=[], metavar="EDIT",
+                        help="then make each edit to the headers and build again, beside ccache: "
+                             "unused, field, or for linux option")
     parser.add_argument("--check", action="store_true",
                         help="compare the sample's tokens and objects with plain gcc's")
     add_location_options(parser)
-    return parser.parse_args()
+    options = parser.parse_args()
+    require_known(parser, "edit", options.edits, PROJECTS[options.project].edits)
+    return options

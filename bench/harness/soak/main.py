@@ -29,6 +29,7 @@ _SHOWN_COUNTERS = ("hits", "slice_hits", "misses", "sliced", "precompiled", "tun
 class Soak:
     def __init__(self, folder: Path, options: argparse.Namespace) -> None:
         self.options, self.dice = options, random.Random(options.seed)
+        self.furthest_ns = 0
         self.mlwrap, self.state = Mlwrap(options.mlwrap), folder / "state"
         self.project = Project(folder / "project", self.dice)
         self.faults = Faults(self.state, random.Random(options.seed))
@@ -57,12 +58,16 @@ class Soak:
         if self.dice.random() < 0.2:
             self._build(policy, meddling=True)
         self._build(policy, meddling=False)
-        if self.options.clock and not all(self._hits_again(source, policy)
-                                          for source in self.project.sources()):
-            self.counts[_LOST_HITS] += 1
+        if self.options.clock and self.dice.random() < 0.5:
+            # Files from the future are not stored, since a file server may be writing them now.
+            clock.set_clock(max(self.furthest_ns, time.time_ns()))
+            self.counts["rounds with hits checked"] += 1
+            if not all(self._hits_again(source, policy) for source in self.project.sources()):
+                self.counts[_LOST_HITS] += 1
         self._check(policy)
 
     def _jump(self, when: str) -> None:
+        self.furthest_ns = max(self.furthest_ns, time.time_ns())
         self.counts.update([f"jump: {clock.jump(self.dice)}", f"jumps {when}"])
 
     def _hits_again(self, source: str, policy: str) -> bool:

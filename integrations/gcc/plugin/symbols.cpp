@@ -5,8 +5,10 @@
 namespace mlwrap::plugin {
 namespace {
 
-// How many tables deep a pointer is followed before the worst is assumed.
+// How many tables deep, and through how many entries, a pointer is followed before the worst is
+// assumed.
 constexpr int kDeepestTable = 3;
+constexpr int kMostEntries = 4096;
 
 // GCC expands these itself, or requires them of every environment.
 bool is_always_present(tree function) {
@@ -16,7 +18,7 @@ bool is_always_present(tree function) {
          code == BUILT_IN_MEMCMP || code == BUILT_IN_TRAP || is_simple_builtin(function);
 }
 
-bool may_be_missing(tree declaration, int depth) {
+bool may_be_missing(tree declaration, int depth, int& entries) {
   if (!VAR_OR_FUNCTION_DECL_P(declaration) || is_named_already(declaration)) return false;
   if (DECL_EXTERNAL(declaration)) return VAR_P(declaration) || !is_always_present(declaration);
   // By now every function of the unit is sure to be emitted, but a table only if it is named.
@@ -25,7 +27,9 @@ bool may_be_missing(tree declaration, int depth) {
   if (table == nullptr || !table->can_remove_if_no_refs_p()) return false;
   ipa_ref* entry = nullptr;
   for (unsigned i = 0; table->iterate_reference(i, entry) != nullptr; ++i) {
-    if (depth == kDeepestTable || may_be_missing(entry->referred->decl, depth + 1)) return true;
+    if (depth == kDeepestTable || ++entries > kMostEntries ||
+        may_be_missing(entry->referred->decl, depth + 1, entries))
+      return true;
   }
   return false;
 }
@@ -50,7 +54,7 @@ void mark_surely_live(const_bitmap branches, bitmap live) {
 
 bool collect(gimple* /*statement*/, tree base, tree /*reference*/, void* symbols) {
   tree declaration = get_base_address(base);
-  if (declaration != NULL_TREE && may_be_missing(declaration, 0)) {
+  if (declaration != NULL_TREE && plugin::may_be_missing(declaration)) {
     static_cast<hash_set<tree>*>(symbols)->add(declaration);
   }
   return false;
@@ -76,7 +80,10 @@ bool is_named_already(tree declaration) {
          TREE_SYMBOL_REFERENCED(DECL_ASSEMBLER_NAME_RAW(declaration));
 }
 
-bool may_be_missing(tree declaration) { return may_be_missing(declaration, 0); }
+bool may_be_missing(tree declaration) {
+  int entries = 0;
+  return may_be_missing(declaration, 0, entries);
+}
 
 bool missing_symbol_lies_on_dead_paths() {
   std::set<tree> live;
