@@ -117,7 +117,7 @@ protocol::SliceAdvice CompileTalk::advise(const std::string& family) {
   auto earlier = services_.latest_in_full(record_.output);
   if (earlier && earlier->source != record_.source) earlier.reset();
   was_spoiled_ = earlier && earlier->slice.spoiled;
-  return services_.slicing.advise(family_, earlier);
+  return services_.slicing.advise(family_, earlier, record_.miss.reason == Counter::input_changed);
 }
 
 std::optional<protocol::SliceFound> CompileTalk::find_slice(const std::string& key) {

@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include "base/cpu_time.h"
 #include "daemon/probes.h"
 
 namespace mlwrap {
@@ -152,15 +153,8 @@ protocol::CacheState Conversation::tend_cache(const protocol::TendCache& request
 
 protocol::Status Conversation::status() {
   rusage usage{};
-  rusage retraining{};
   getrusage(RUSAGE_SELF, &usage);
-  getrusage(RUSAGE_CHILDREN, &retraining);
-  uint64_t cpu_us = 0;
-  for (const timeval time :
-       {usage.ru_utime, usage.ru_stime, retraining.ru_utime, retraining.ru_stime}) {
-    cpu_us += (time.tv_sec * 1'000'000) + time.tv_usec;
-  }
-  return {.cpu_us = cpu_us,
+  return {.cpu_us = cpu_us(RUSAGE_SELF) + cpu_us(RUSAGE_CHILDREN),
           .peak_rss_kb = static_cast<uint64_t>(usage.ru_maxrss),
           .logged_compiles = services_.log.size(),
           .pending_precompiles = services_.lull.queued()};

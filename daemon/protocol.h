@@ -136,16 +136,18 @@ struct AskAboutSlice {
 
 struct SliceAdvice {
   static constexpr uint8_t kKind = 'V';
-  // If not, it is still found after a compile that has read so much.
+  // If not, it is still found after a compile that has read so much, or taken so long.
   bool pays = false;
   uint64_t least_header_bytes = kNoLimit;
+  uint64_t least_compile_us = kNoLimit;
   // These three are of the unit's last compile.
   bool failed = false;
   bool spoiled = false;
   std::vector<uint32_t> manifest{};
 
   static auto fields(auto& self) {
-    return std::tie(self.pays, self.least_header_bytes, self.failed, self.spoiled, self.manifest);
+    return std::tie(self.pays, self.least_header_bytes, self.least_compile_us, self.failed,
+                    self.spoiled, self.manifest);
   }
 };
 

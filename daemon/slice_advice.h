@@ -12,7 +12,8 @@ class SliceAdviser {
  public:
   // A unit goes by its own last compile, and a new one by the latest of its family.
   [[nodiscard]] protocol::SliceAdvice advise(const std::string& family,
-                                             const std::optional<CompileRecord>& earlier) const;
+                                             const std::optional<CompileRecord>& earlier,
+                                             bool header_edited) const;
   void learn(const std::string& family, const CompileRecord& record);
 
  private:

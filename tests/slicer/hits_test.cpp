@@ -184,7 +184,18 @@ TEST_F(SliceHitsTest, DamageToTheShelfReadsAsAbsence) {
   ok("mlwrap cache clear; test ! -e $MLWRAP_DIR/vetted-1");
 }
 
-TEST_F(SliceHitsTest, AutoSlicesOnlyUnitsWithManyHeaders) {
+TEST_F(SliceHitsTest, AutoFindsTheSliceOfALongCompile) {
+  set("MLWRAP_SLICE", "auto");
+  append("a.c",
+         "#define F(n) int g##n(int* v, int k) { while (k--) v[k] = v[k] / n ? v[n] : k; return "
+         "*v; }\n");
+  for (int i = 1; i < 600; ++i) append("a.c", std::format("F({})\n", i));
+  EXPECT_EQ(compile("a"), Way::whole);
+  append("a.h", "int added(void);\n");
+  EXPECT_EQ(compile("a"), Way::slice_hit);
+}
+
+TEST_F(SliceHitsTest, AutoSlicesAQuickUnitOnlyIfItHasManyHeaders) {
   set("MLWRAP_SLICE", "auto");
   EXPECT_EQ(compile("a"), Way::whole);
   EXPECT_EQ(compile("b"), Way::whole);

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "base/cpu_time.h"
 #include "base/digest.h"
 #include "base/text.h"
 #include "cache/dependency_file.h"
@@ -125,7 +126,9 @@ void SliceJob::conclude(const Attempt& result, bool doubted) {
     slice_.reset();
   } else if (!finder_ && !advice_.spoiled && result.trace) {
     record_.header_bytes = header_bytes(events);
-    if (record_.header_bytes >= advice_.least_header_bytes) find();
+    if (record_.header_bytes >= advice_.least_header_bytes ||
+        (record_.header_bytes > 0 && cpu_us(RUSAGE_CHILDREN) >= advice_.least_compile_us))
+      find();
   }
 }
 
