@@ -41,7 +41,10 @@ find_package(Threads REQUIRED)
 
 add_library(mlwrap_quick_start INTERFACE)
 if(MLWRAP_STATIC)
-  target_link_options(mlwrap_quick_start INTERFACE -static)
+  # With its weak references left undefined, the start-up code no longer reads every unwind table.
+  # The index of --eh-frame-hdr finds them when an exception is thrown.
+  target_link_options(mlwrap_quick_start INTERFACE -static
+    LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
 endif()
 
 # Libraries that are loaded into the compiler need no library but C's, and so load quickly.

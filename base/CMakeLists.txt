@@ -14,4 +14,4 @@ add_library(mlwrap_base STATIC
 target_compile_definitions(mlwrap_base PUBLIC MLWRAP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(mlwrap_base
   PUBLIC nlohmann_json::nlohmann_json Boost::filesystem
-  PRIVATE ${SODIUM_LIBRARY} ${ZSTD_LIBRARY})
+  PRIVATE ${SODIUM_LIBRARY} ${XXHASH_LIBRARY} ${ZSTD_LIBRARY})

@@ -1,9 +1,12 @@
 #include "base/digest.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <sodium.h>
+#include <xxhash.h>
 
 #include <array>
+#include <memory>
 
 #include "base/descriptor.h"
 
@@ -37,6 +40,27 @@ class Hasher {
   size_t size_;
 };
 
+// The first call has to hash the compiler, which may have hundreds of megabytes. Whoever could
+// craft a collision of two compilers decides the results anyway.
+class ProgramHasher {
+ public:
+  ProgramHasher() { XXH3_128bits_reset(state_.get()); }
+
+  void add(std::string_view bytes) {
+    XXH3_128bits_update(state_.get(), bytes.data(), bytes.size());
+  }
+
+  std::string finish() {
+    XXH128_canonical_t hash{};
+    XXH128_canonicalFromHash(&hash, XXH3_128bits_digest(state_.get()));
+    return digest_of(ELFMAG + std::string(std::begin(hash.digest), std::end(hash.digest)));
+  }
+
+ private:
+  std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(),
+                                                                  XXH3_freeState};
+};
+
 }  // namespace
 
 std::string digest_of(std::string_view bytes) {
@@ -51,6 +75,7 @@ std::optional<std::string> digest_of_file(int folder, const char* path, size_t l
   const Descriptor file(openat(folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
   if (lseek(file.get(), 0, SEEK_END) > static_cast<off_t>(limit)) return std::nullopt;
   Hasher hasher;
+  std::optional<ProgramHasher> program;
   std::array<char, 1 << 16> buffer;
   for (size_t done = 0; done <= limit;) {
     const size_t again = std::min(done, kOverlap);
@@ -58,9 +83,14 @@ std::optional<std::string> digest_of_file(int folder, const char* path, size_t l
         pread(file.get(), buffer.data(), buffer.size(), static_cast<off_t>(done - again));
     if (count < 0) break;
     const std::string_view piece(buffer.data(), count);
-    if (piece.size() <= again) return hasher.finish();
-    look_at(piece);
-    hasher.add(piece.substr(again));
+    if (piece.size() <= again) return program ? program->finish() : hasher.finish();
+    if (done == 0 && piece.starts_with(ELFMAG)) program.emplace();
+    if (program) {
+      program->add(piece.substr(again));
+    } else {
+      look_at(piece);
+      hasher.add(piece.substr(again));
+    }
     done += piece.size() - again;
   }
   return std::nullopt;

@@ -12,9 +12,9 @@ inline constexpr size_t kDigestBytes = 20;
 // BLAKE2b, as `kDigestBytes` raw bytes.
 std::string digest_of(std::string_view bytes);
 
-// The same, without holding the file in memory. A relative path starts from the open folder.
-// Nothing if the file cannot be read or is over the limit. `look_at` gets it in pieces, which
-// overlap by more than a line.
+// The same, without holding the file in memory; an ELF file goes through XXH3 first. A relative
+// path starts from the open folder. Nothing if the file cannot be read or is over the limit.
+// `look_at` gets any other file in pieces, which overlap by more than a line.
 std::optional<std::string> digest_of_file(int folder, const char* path, size_t limit,
                                           const std::function<void(std::string_view)>& look_at);
 

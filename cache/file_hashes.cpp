@@ -38,13 +38,8 @@ std::string FileHashes::digest(int folder, const char* path, const Stamp& stamp)
 
   const bool settled = stamp.settled();
   bool marked = false;
-  bool binary = false;
-  std::string digest = digest_of_file(folder, path, kMaxResultBytes, [&](std::string_view piece) {
-                         binary = binary || piece.starts_with(
-                                                "\x7f"
-                                                "ELF");
-                         marked = marked || (!binary && compares_times(piece));
-                       }).value_or("");
+  const auto look_at = [&](std::string_view piece) { marked = marked || compares_times(piece); };
+  std::string digest = digest_of_file(folder, path, kMaxResultBytes, look_at).value_or("");
   if (marked && !digest.empty()) digest += kComparesTimesMark;
   if (stamp_at(folder, path) != stamp) return "";
   if (settled && !digest.empty()) {

@@ -11,6 +11,9 @@
 namespace mlwrap {
 namespace {
 
+// The slicer takes longer on a larger one, such as a generated table.
+constexpr uint64_t kUsualSourceBytes = 100'000;
+
 uint64_t header_bytes(const std::vector<cache::Event>& events) {
   uint64_t sum = 0;
   for (const cache::Event& event : events) {
@@ -126,8 +129,11 @@ void SliceJob::conclude(const Attempt& result, bool doubted) {
     slice_.reset();
   } else if (!finder_ && !advice_.spoiled && result.trace) {
     record_.header_bytes = header_bytes(events);
+    const uint64_t source_bytes = stamp_of(begin_.source).value_or(Stamp{}).size;
+    const bool took_long = cpu_us(RUSAGE_CHILDREN) / (1 + (source_bytes / kUsualSourceBytes)) >=
+                           advice_.least_compile_us;
     if (record_.header_bytes >= advice_.least_header_bytes ||
-        (record_.header_bytes > 0 && cpu_us(RUSAGE_CHILDREN) >= advice_.least_compile_us))
+        (record_.header_bytes > 0 && took_long))
       find();
   }
 }
