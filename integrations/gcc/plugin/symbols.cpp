@@ -27,7 +27,8 @@ bool may_be_missing(tree declaration, int depth, int& entries) {
   if (table == nullptr || !table->can_remove_if_no_refs_p()) return false;
   ipa_ref* entry = nullptr;
   for (unsigned i = 0; table->iterate_reference(i, entry) != nullptr; ++i) {
-    if (depth == kDeepestTable || ++entries > kMostEntries ||
+    ++entries;
+    if (depth == kDeepestTable || entries > kMostEntries ||
         may_be_missing(entry->referred->decl, depth + 1, entries))
       return true;
   }
