@@ -30,7 +30,7 @@ class Past:
             except Aborted as error:
                 return row | {"Fault": str(error)}
             said = done.stderr
-            if plain:
+            if plain and self.says:
                 counters = trial.counters()
                 said += " ".join(counters) + (trial.explanation() if "misses" in counters else "")
         faults = _faults(done, plain) or [f"does not say `{words}`" for words in self.says

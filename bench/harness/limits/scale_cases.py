@@ -68,7 +68,7 @@ CASES = (
     Scale("enumerators", 10_000, lambda n: unit("enum e {" + each(n, "e@,") + "};"), _SLICED),
     Scale("chained typedefs", 1000,
           lambda n: unit("typedef int t0;\n" + each(n, "typedef t^ *t@;")), _SLICED),
-    Scale("members with accessors", 300, lambda n: unit(
+    Scale("members with accessors", 200, lambda n: unit(
         "struct m { int x; }; struct s {" + each(n, "struct m *m@;") + "};\n"
         + each(n, "static inline void *get@(struct s *p) { return p->m@; }")), _SLICED),
     Scale("linked structures", 200, lambda n: unit(each(

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 HEADERS = 4
-_FLAGS = ("-O1", "-O2", "-O3", "-DEXTRA=1", "-DEXTRA=2", "-UEXTRA", "-fPIC", "-Wall", "-Inew")
+_FLAGS = ("-O1", "-O2", "-O3", "-DEXTRA=1", "-DUNUSED", "-UEXTRA", "-fPIC", "-Wall", "-Inew")
 
 
 class Project:
